@@ -1,0 +1,62 @@
+//! The command line: one module a subcommand, and the exit codes.
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::problems::{self, Usage};
+
+mod completions;
+
+const AFTER_HELP: &str = "\
+Examples:
+  tcb schema sheets/ -o schema.toml                  Draft a schema from sheets
+  tcb pack sheets/ --schema schema.toml -o tables/   Turn the sheets into tables
+  tcb verify tables/                                 Decode every column of every table
+  tcb dump tables/Item.tcb --schema schema.toml      Show a table's rows
+
+Exit status: 0 for success, 1 for a bad file, 2 for bad usage.";
+
+/// Packs designers' sheets into TCB game tables, and looks inside them.
+#[derive(Parser)]
+#[command(name = "tcb", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self, out: &mut dyn Write) -> Result<()> {
+        match self {
+            Self::Completions(args) => completions::run(&args, out),
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let outcome = Cli::parse().command.run(&mut out);
+    let flushed = out.flush();
+    match outcome.and_then(|()| Ok(flushed?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            problems::report(&error);
+            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let kind = (error.downcast_ref().map(io::Error::kind))
+        .or_else(|| error.downcast_ref().and_then(serde_json::Error::io_error_kind));
+    kind == Some(io::ErrorKind::BrokenPipe)
+}

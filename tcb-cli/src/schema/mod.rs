@@ -1,0 +1,173 @@
+//! The schema: what a set of tables means, which their files do not say. `docs/schema.md` has its syntax.
+//!
+//! A schema from [`Schema::parse`] or [`Schema::load`] is consistent: every enum, bitset, key field and
+//! reference that it names exists, and names and tags are unique.
+
+use std::path::Path;
+
+use anyhow::Context;
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+mod check;
+mod parse;
+mod print;
+mod types;
+
+pub use types::{FieldType, Scalar, Shape};
+
+/// The version of the schema file that is read and written.
+pub const VERSION: i64 = 1;
+
+/// An enum's values, or a bitset's bit numbers, by label and in the file's order.
+pub type Labels = IndexMap<String, i32>;
+
+/// A set of tables.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Schema {
+    /// Enums by name. They are open: a value needs no label.
+    pub enums: IndexMap<String, Labels>,
+    /// Bitsets with labelled bits, by name.
+    pub bitsets: IndexMap<String, Labels>,
+    /// The tables in the file's order.
+    pub tables: Vec<Table>,
+}
+
+/// One table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Table {
+    /// Also the name of its sheet, and of its file without the extension.
+    pub name: String,
+    /// In the order in which their columns are written.
+    pub fields: Vec<Field>,
+    /// The ways to look rows up.
+    pub keys: Vec<Key>,
+    /// Tags of removed fields, never to be used again.
+    pub retired: Vec<u32>,
+    /// How generated code holds the table in memory.
+    pub layout: Layout,
+}
+
+/// One column of a table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    /// Identifies the column in files.
+    pub tag: u32,
+    /// Dots separate a record from its members. No part is empty, and no field is also a record.
+    pub name: String,
+    /// What it holds.
+    pub field_type: FieldType,
+    /// The heading of its column in sheets, where that is not its name.
+    pub heading: Option<String>,
+    /// A file without this column is refused, rather than read as zeroes.
+    pub required: bool,
+    /// A string is loaded as a code into the column's dictionary.
+    pub code: bool,
+    /// The key that its values, or its arrays' elements, name.
+    pub references: Option<Reference>,
+}
+
+/// Fields by which rows are looked up. Each is a single integer, string or uuid that is never absent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Key {
+    /// The names of one or more fields.
+    pub fields: Vec<String>,
+    /// One row a key, rather than many.
+    pub unique: bool,
+}
+
+/// A field that alone is a unique key of its table. It has the element of the field that refers to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    /// The table's name.
+    pub table: String,
+    /// The field's name.
+    pub field: String,
+}
+
+/// How a loaded table lies in memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    /// An array of structs.
+    #[default]
+    Rows,
+    /// One array a column.
+    Columns,
+    /// Packed columns, with any row in constant time.
+    Compact,
+}
+
+impl Layout {
+    /// The word in the schema file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rows => "rows",
+            Self::Columns => "columns",
+            Self::Compact => "compact",
+        }
+    }
+}
+
+impl Schema {
+    /// Reads and checks a schema file.
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        let name = path.display().to_string();
+        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
+        Ok(Self::parse(&text, &name)?)
+    }
+
+    /// The table for a sheet or file stem, spelled exactly or as [`find_name`] allows.
+    pub fn table(&self, name: &str) -> Option<&Table> {
+        find_name(self.tables.iter().map(|table| table.name.as_str()), name).map(|index| &self.tables[index])
+    }
+
+    /// The labels of an enum or a bitset.
+    pub fn labels(&self, scalar: &Scalar) -> Option<&Labels> {
+        match scalar {
+            Scalar::Enum(name) => self.enums.get(name),
+            Scalar::Bitset(Some(name)) => self.bitsets.get(name),
+            _ => None,
+        }
+    }
+}
+
+impl Table {
+    /// The field with this name, spelled exactly or as [`find_name`] allows.
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        find_name(self.fields.iter().map(|field| field.name.as_str()), name).map(|index| &self.fields[index])
+    }
+
+    /// The field with this tag.
+    pub fn field_by_tag(&self, tag: u32) -> Option<&Field> {
+        self.fields.iter().find(|field| field.tag == tag)
+    }
+
+    /// The fields that are each a unique key on their own. A reference means the first, unless it says.
+    pub fn identifiers(&self) -> impl Iterator<Item = &str> {
+        self.keys.iter().filter(|key| key.unique && key.fields.len() == 1).map(|key| key.fields[0].as_str())
+    }
+}
+
+impl Field {
+    /// A field with no further settings.
+    pub fn new(tag: u32, name: impl Into<String>, field_type: FieldType) -> Self {
+        let name = name.into();
+        Self { tag, name, field_type, heading: None, required: false, code: false, references: None }
+    }
+}
+
+/// A name without what people vary when they type it: case, spaces, `_`, `-` and `.`.
+pub fn fold_name(name: &str) -> String {
+    let kept = |c: &char| !c.is_whitespace() && !matches!(c, '_' | '-' | '.' | '\u{200b}' | '\u{feff}');
+    name.chars().filter(kept).flat_map(char::to_lowercase).collect()
+}
+
+/// The position of `wanted` among `names`: the exact one, or else the only one that [folds](fold_name) alike.
+pub fn find_name<'a>(names: impl Iterator<Item = &'a str> + Clone, wanted: &str) -> Option<usize> {
+    names.clone().position(|name| name == wanted).or_else(|| {
+        let wanted = fold_name(wanted);
+        let mut alike = names.enumerate().filter(|(_, name)| !wanted.is_empty() && fold_name(name) == wanted);
+        alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
+    })
+}
