@@ -3,8 +3,17 @@
 //! The command line is the stable interface. These modules may change in any release.
 #![forbid(unsafe_code)]
 
+pub mod baseline;
+pub mod cells;
+pub mod column_json;
 pub mod commands;
+pub mod files;
+pub mod integrity;
+pub mod keys;
+pub mod manifest;
 pub mod output;
 pub mod problems;
+pub mod progress;
 pub mod schema;
+pub mod sheet;
 pub mod text;

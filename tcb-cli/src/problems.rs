@@ -72,5 +72,5 @@ pub fn note(message: impl Display) {
 fn say(level: &str, message: impl Display) {
     let line = format!("{level}: {}\n", text::for_terminal(&message.to_string()));
     // With standard error closed there is nobody left to tell.
-    let _ = io::stderr().write_all(line.as_bytes());
+    crate::progress::suspend(|| _ = io::stderr().write_all(line.as_bytes()));
 }

@@ -115,6 +115,15 @@ impl Column {
         Ok(())
     }
 
+    /// Appends a present row of zero, the empty string or the empty array.
+    pub fn push_zero(&mut self) {
+        match &mut self.lengths {
+            Some(lengths) => lengths.push(0),
+            None => _ = self.values.push(None),
+        }
+        self.presence.iter_mut().for_each(|presence| presence.push(true));
+    }
+
     /// Each row's content.
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
         self.ranges().enumerate().map(|(row, range)| match self.values.get(range.start) {

@@ -9,6 +9,7 @@ use clap::{Parser, Subcommand};
 use crate::problems::{self, Usage};
 
 mod completions;
+mod pack;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -29,12 +30,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Pack(pack::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self, out: &mut dyn Write) -> Result<()> {
         match self {
+            Self::Pack(args) => pack::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),
         }
     }

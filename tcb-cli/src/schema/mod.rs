@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 mod check;
+mod fit;
 mod parse;
 mod print;
 mod types;
@@ -154,6 +155,11 @@ impl Field {
     pub fn new(tag: u32, name: impl Into<String>, field_type: FieldType) -> Self {
         let name = name.into();
         Self { tag, name, field_type, heading: None, required: false, code: false, references: None }
+    }
+
+    /// The field for a column of which only its file tells.
+    pub fn unnamed(tag: u32, column_type: tcb_write::ColumnType) -> Self {
+        Self::new(tag, format!("tag{tag}"), column_type.into())
     }
 }
 

@@ -1,0 +1,155 @@
+//! Numbers under either decimal mark, with or without grouped thousands.
+
+use std::str::FromStr;
+
+use super::{Decimal, Locale};
+
+/// `text` as Rust spells it, if it is a number with this decimal mark.
+fn respell(text: &str, decimal: Decimal) -> Option<String> {
+    let (mark, group) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
+    let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let (sign, text) = match text.strip_prefix(['-', '\u{2212}']) {
+        Some(rest) => ("-", rest),
+        None => ("", text.strip_prefix('+').unwrap_or(text)),
+    };
+    let (text, exponent) = match (text.strip_suffix('%'), text.split_once(['e', 'E'])) {
+        (Some(rest), _) => (rest.trim_end(), "e-2".into()),
+        (_, Some((rest, exponent))) => (rest, format!("e{}", exponent.parse::<i16>().ok()?)),
+        _ => (text, String::new()),
+    };
+    let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
+    let groups: Vec<_> = whole.split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
+    let (first, later) = groups.split_first()?;
+    let well_grouped = later.is_empty()
+        || ((1..=3).contains(&first.len()) && !first.starts_with('0') && later.iter().all(|g| g.len() == 3));
+    let whole = groups.concat();
+    let point = if fraction.is_empty() { "" } else { "." };
+    (well_grouped && digits(&whole) && digits(fraction) && whole.len() + fraction.len() > 0)
+        .then(|| format!("{sign}{whole}{point}{fraction}{exponent}"))
+}
+
+/// The decimal mark that `text` can only be using, if it has a fraction and no other reading.
+pub fn uses_mark(text: &str) -> Option<Decimal> {
+    let text = text.trim();
+    if !text.contains(['.', ',']) {
+        return None;
+    }
+    match (respell(text, Decimal::Point), respell(text, Decimal::Comma)) {
+        (Some(number), None) if number.contains('.') => Some(Decimal::Point),
+        (None, Some(number)) if number.contains('.') => Some(Decimal::Comma),
+        _ => None,
+    }
+}
+
+const AMBIGUITY_CURE: &str = "write it without separators, or pass --decimal point or --decimal comma";
+
+/// The one reading of `text`. In a field of integers, `1.000` has two.
+fn resolve(text: &str, locale: Locale, integer: bool) -> Result<Option<String>, String> {
+    if let Some(decimal) = locale.decimal {
+        return Ok(respell(text, decimal));
+    }
+    match (respell(text, Decimal::Point), respell(text, Decimal::Comma)) {
+        (Some(a), Some(b)) if a != b && (integer || locale.maybe_commas || text.contains(',')) => {
+            Err(format!("is ambiguous, {a} or {b}: {AMBIGUITY_CURE}"))
+        }
+        (point, comma) => Ok(point.or(comma)),
+    }
+}
+
+/// A whole number in decimal, hexadecimal or binary. A fraction of zeroes is allowed.
+pub(super) fn integer(text: &str, locale: Locale) -> Result<i128, String> {
+    const NOT_WHOLE: &str = "is not a whole number: correct it, or change the field's type";
+    if let Ok(value) = text.parse() {
+        return Ok(value);
+    }
+    for (prefix, radix) in [("0x", 16), ("0X", 16), ("0b", 2)] {
+        if let Some(digits) = text.strip_prefix(prefix) {
+            return u64::from_str_radix(digits, radix).map(i128::from).map_err(|_| NOT_WHOLE.into());
+        }
+    }
+    let number = resolve(text, locale, true)?.filter(|_| !text.ends_with('%')).ok_or(NOT_WHOLE)?;
+    if number.contains('e') {
+        // Excel shows, and saves to CSV, six digits of any number of twelve or more.
+        return match number.parse::<f64>() {
+            Ok(value) if value.abs() >= 1e11 => {
+                Err("may have been rounded by a spreadsheet: enter all its digits, in a cell of text".into())
+            }
+            Ok(value) if value.fract() == 0.0 => Ok(value as i128),
+            _ => Err(NOT_WHOLE.into()),
+        };
+    }
+    let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
+    whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0')).ok_or(NOT_WHOLE.into())
+}
+
+/// The nearest float. `NaN` and `inf` must be spelled out: no number overflows into them.
+pub(super) fn float<F: FromStr + Copy + Into<f64>>(text: &str, locale: Locale) -> Result<F, String> {
+    const NOT_A_NUMBER: &str = "is not a number: correct it, or change the field's type";
+    let Some(number) = resolve(text, locale, false)? else {
+        return text
+            .parse()
+            .ok()
+            .filter(|_| !text.contains(|c: char| c.is_ascii_digit()))
+            .ok_or(NOT_A_NUMBER.into());
+    };
+    let value: F = number.parse().map_err(|_| NOT_A_NUMBER)?;
+    let vanished = value.into() == 0.0 && !significant_digits(&number).is_empty();
+    if value.into().is_infinite() || vanished {
+        return Err("is out of range: correct it, or give the field a wider type".into());
+    }
+    Ok(value)
+}
+
+fn significant_digits(number: &str) -> String {
+    let digits: String = number.chars().take_while(|&c| c != 'e').filter(char::is_ascii_digit).collect();
+    digits.trim_matches('0').into()
+}
+
+/// What a cell is when no schema says.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Guess {
+    /// It is written as an integer and fits 64 bits.
+    Integer(i64),
+    /// An f64 keeps all its digits.
+    Float,
+    /// It has several readings. The message says which, and the cure.
+    Ambiguous(String),
+    /// Anything else, such as `007`, `+49` or twenty digits.
+    Text,
+}
+
+/// Classifies trimmed text, calling it a number only where that loses nothing.
+pub fn guess_number(text: &str, locale: Locale) -> Guess {
+    let unsigned = text.strip_prefix(['-', '\u{2212}']).unwrap_or(text);
+    let padded = matches!(unsigned.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let decorated = text.starts_with('+') || text.ends_with(['%', '.', ',']);
+    if padded || decorated || text == "-0" {
+        return Guess::Text;
+    }
+    if let Ok(value) = text.parse() {
+        return Guess::Integer(value);
+    }
+    let number = match resolve(text, locale, false) {
+        Ok(Some(number)) => number,
+        Ok(None) => return Guess::Text,
+        Err(message) => return Guess::Ambiguous(message),
+    };
+    let plain = unsigned.parse::<f64>().is_ok();
+    if locale.decimal.is_none() && !plain && !(locale.maybe_commas && uses_mark(text) == Some(Decimal::Comma))
+    {
+        // Without a comma it is more likely an address or a phone number than grouped thousands.
+        return match text.contains(',') {
+            true => Guess::Ambiguous(format!("is ambiguous, {number} or a list: {AMBIGUITY_CURE}")),
+            false => Guess::Text,
+        };
+    }
+    if !number.contains(['.', 'e']) {
+        return number.parse().map_or(Guess::Text, Guess::Integer);
+    }
+    let digits = significant_digits(&number);
+    let keeps_digits = |value: f64| {
+        significant_digits(&format!("{value:.*e}", digits.len().clamp(1, 17) - 1)) == digits
+            || significant_digits(&format!("{value:e}")) == digits
+    };
+    if float::<f64>(text, locale).is_ok_and(keeps_digits) { Guess::Float } else { Guess::Text }
+}

@@ -1,0 +1,88 @@
+//! From a cell's text to a value of its field's type.
+
+use tcb_write::{Element, Value};
+use uuid::Uuid;
+
+use super::{Locale, number, time};
+use crate::schema::{Labels, Scalar, find_name};
+
+/// Reads values of one type.
+#[derive(Clone, Copy)]
+pub struct Reader<'s> {
+    /// What the values mean.
+    pub scalar: &'s Scalar,
+    /// The labels of an enum or bitset.
+    pub labels: Option<&'s Labels>,
+    /// How the sheet spells numbers and dates.
+    pub locale: Locale,
+}
+
+impl Reader<'_> {
+    /// The value of `text`, or the rest of a sentence about it that gives the cause and the cure.
+    /// Spaces around it are ignored, unless it is a string.
+    pub fn read<'t>(&self, text: &'t str) -> Result<Value<'t>, String> {
+        let trimmed = text.trim();
+        Ok(match self.scalar {
+            Scalar::Plain(Element::String) => Value::String(text),
+            Scalar::Plain(Element::Bool) => Value::Bool(parse_bool(trimmed)?),
+            Scalar::Plain(Element::I64) => Value::I64(self.integer(trimmed)?),
+            Scalar::Plain(Element::F32) => Value::F32(number::float(trimmed, self.locale)?),
+            Scalar::Plain(Element::F64) => Value::F64(number::float(trimmed, self.locale)?),
+            Scalar::Plain(Element::Uuid) => {
+                let cure = "is not a uuid: write 32 hex digits, grouped 8-4-4-4-12";
+                Value::Uuid(Uuid::try_parse(trimmed).map_err(|_| cure)?.to_bytes_le())
+            }
+            Scalar::Plain(_) => Value::I32(self.integer(trimmed)?),
+            Scalar::Date => Value::I64(time::parse_date(trimmed, self.locale.date_order)?),
+            Scalar::Duration => Value::I64(time::parse_duration(trimmed)?),
+            Scalar::Enum(_) => Value::I32(self.labelled(trimmed, |value| value, || self.integer(trimmed))?),
+            Scalar::Bitset(_) if trimmed.is_empty() => Value::I64(0),
+            Scalar::Bitset(_) => Value::I64(self.bits(trimmed)?),
+        })
+    }
+
+    fn integer<T: TryFrom<i128>>(&self, text: &str) -> Result<T, String> {
+        T::try_from(number::integer(text, self.locale)?).map_err(|_| {
+            format!(
+                "does not fit {}: correct it, or give the field a wider type",
+                self.scalar.element().name()
+            )
+        })
+    }
+
+    fn bits(&self, text: &str) -> Result<i64, String> {
+        text.split('|').map(str::trim).try_fold(0, |bits, part| {
+            let number = || self.integer(part).map(u64::cast_signed).or_else(|_| self.integer(part));
+            Ok(bits | self.labelled(part, |bit| 1 << bit, number)?)
+        })
+    }
+
+    /// The value of a label as it is spelled, else of a number, else of a label in another case.
+    fn labelled<T>(
+        &self,
+        text: &str,
+        of_label: impl Fn(i32) -> T,
+        number: impl Fn() -> Result<T, String>,
+    ) -> Result<T, String> {
+        let Some(labels) = self.labels else { return number() };
+        if let Some(&value) = labels.get(text) {
+            return Ok(of_label(value));
+        }
+        let names = labels.keys().map(String::as_str);
+        number().or_else(|_| {
+            find_name(names.clone(), text).map(|index| of_label(labels[index])).ok_or_else(|| {
+                let more = if labels.len() > 12 { ", …" } else { "" };
+                let some = names.take(12).collect::<Vec<_>>().join(", ");
+                format!("is not a label of {}: use {some}{more}, or add it to the schema", self.scalar.name())
+            })
+        })
+    }
+}
+
+fn parse_bool(text: &str) -> Result<bool, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "y" | "1" => Ok(true),
+        "false" | "no" | "n" | "0" => Ok(false),
+        _ => Err("is not a bool: write true or false"),
+    }
+}

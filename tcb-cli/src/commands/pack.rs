@@ -1,0 +1,193 @@
+//! `tcb pack`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::keys::{KeyArgs, Keys};
+use crate::manifest::{self, Manifest};
+use crate::problems::{Problems, Usage};
+use crate::schema::{Schema, Table};
+use crate::sheet::{self, Source, Typed};
+use crate::text::{Align, Grid, counted, for_terminal};
+use crate::{baseline, files, integrity, output, progress};
+
+/// Turn sheets into tables
+///
+/// Reads CSV, TSV, xlsx (a sheet a table), JSON rows and column JSON. Reports every bad cell, duplicate
+/// key and dangling reference in one run, and then writes nothing.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tcb pack Item.csv -o Item.tcb                        Infer the types, and show them
+  tcb pack sheets/ --schema schema.toml -o tables/     A file a table, and a manifest
+  tcb pack game.xlsx -o tables/ --key-file key.hex     Encrypt them
+  tcb pack orders.csv -o orders.tcb --sort-by status   Longer runs make a smaller file")]
+pub struct Args {
+    /// Sheets, or folders of them
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// A file for one table; a folder for several, or if it exists as one or ends in a slash
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The schema that gives tags, types, keys and references [default: infer the types]
+    #[arg(short, long, value_name = "FILE")]
+    schema: Option<PathBuf>,
+    /// The name of the one table [default: its file's or sheet's]
+    #[arg(long, value_name = "NAME")]
+    table: Option<String>,
+    /// Sort the rows of each table that has this column, or of one as TABLE.COLUMN; repeat to break ties
+    #[arg(long, value_name = "COLUMN")]
+    sort_by: Vec<String>,
+    #[command(flatten)]
+    sheets: sheet::Options,
+    #[command(flatten)]
+    keys: KeyArgs,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    let keys = args.keys.load()?;
+    if keys.cipher.is_some() && keys.cipher == keys.mac {
+        bail!(Usage(tcb_write::Error::SameKey.to_string()));
+    }
+    let schema = args.schema.as_deref().map(Schema::load).transpose()?;
+    let mut problems = Problems::default();
+    let mut paths: Vec<_> = args
+        .inputs
+        .iter()
+        .filter_map(|input| problems.keep(files::find(input, sheet::EXTENSIONS)))
+        .flatten()
+        .collect();
+    paths.retain(|path| !path.ends_with(manifest::FILE_NAME) && !path.ends_with(baseline::FILE_NAME));
+    let mut tables = read_tables(args, &paths, schema.as_ref(), &mut problems)?;
+    schema.iter().for_each(|schema| integrity::check(&tables, schema, &mut problems));
+    let folder = destination_folder(&args.output, tables.len())?;
+    if folder.is_some() {
+        check_file_names(&tables, &mut problems);
+    }
+    problems.or(())?;
+    anyhow::ensure!(!tables.is_empty(), "the inputs hold no sheets");
+    sort(&mut tables, &args.sort_by)?;
+
+    let mut written = Vec::new();
+    for typed in progress::over("encoding", tables.iter().collect(), |typed| typed.table.name.clone()) {
+        let path =
+            folder.map_or(args.output.clone(), |folder| folder.join(format!("{}.tcb", typed.table.name)));
+        refuse_overwriting(&path, paths.iter().chain(&args.schema))?;
+        written.push((path, encode(typed, &keys).context(typed.origin.clone())?));
+    }
+    // A single file gets no manifest of its own, but must not outdate the one beside it.
+    let beside = folder.unwrap_or(output::folder_of(&args.output));
+    let old = Manifest::load(beside).unwrap_or_default();
+    if folder.is_some() || old.lists(&args.output.file_name().unwrap_or_default().to_string_lossy()) {
+        written.push(old.updated(beside, &written)?);
+    }
+    output::replace(&written)?;
+    tables.iter().zip(&written).try_for_each(|(typed, (path, file))| describe(typed, path, file, &keys, out))
+}
+
+fn read_tables(
+    args: &Args,
+    paths: &[PathBuf],
+    schema: Option<&Schema>,
+    problems: &mut Problems,
+) -> Result<Vec<Typed>> {
+    let mut tables = Vec::new();
+    for path in progress::over("reading", paths.to_vec(), |path| path.display().to_string()) {
+        let sources = files::read(&path).and_then(|bytes| sheet::read(&path, &bytes, &args.sheets));
+        let sources = problems.keep(sources).unwrap_or_default();
+        if args.table.is_some() && (paths.len() > 1 || sources.len() > 1) {
+            bail!(Usage("--table names one table, and the inputs hold several".into()));
+        }
+        for source in sources {
+            let source = Source { name: args.table.clone().unwrap_or(source.name), ..source };
+            if let Some(mut typed) = source.into_typed(schema, problems) {
+                problems.keep(std::mem::take(&mut typed.ambiguities).or(()));
+                tables.push(typed);
+            }
+        }
+    }
+    Ok(tables)
+}
+
+fn destination_folder(output: &Path, tables: usize) -> Result<Option<&Path>, Usage> {
+    if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
+        return Ok(Some(output));
+    }
+    if tables > 1 && (output.exists() || files::TABLE_EXTENSIONS.contains(&files::extension(output).as_str()))
+    {
+        return Err(Usage(format!(
+            "the inputs hold {tables} tables: give -o a folder, not {}",
+            output.display()
+        )));
+    }
+    Ok((tables > 1).then_some(output))
+}
+
+fn check_file_names(tables: &[Typed], problems: &mut Problems) {
+    for (index, Typed { table, origin, .. }) in tables.iter().enumerate() {
+        let same_file = |other: &&Typed| other.table.name.to_lowercase() == table.name.to_lowercase();
+        if let Err(cause) = Table::check_name(&table.name) {
+            problems.add(origin, cause);
+        } else if let Some(other) = tables[..index].iter().find(same_file) {
+            problems.add(
+                origin,
+                format_args!("table {} also comes from {}: rename one", table.name, other.origin),
+            );
+        }
+    }
+}
+
+fn sort(tables: &mut [Typed], columns: &[String]) -> Result<()> {
+    let tag_in = |table: &Table, column: &str| {
+        let qualified =
+            column.strip_prefix(&table.name).and_then(|rest| table.field(rest.strip_prefix('.')?));
+        let by_tag = || table.field_by_tag(column.parse().ok()?);
+        table.field(column).or(qualified).or_else(by_tag).map(|field| field.tag)
+    };
+    if let Some(unknown) =
+        columns.iter().find(|name| tables.iter().all(|typed| tag_in(&typed.table, name).is_none()))
+    {
+        bail!(Usage(format!("--sort-by: no table has a column `{unknown}`")));
+    }
+    for typed in tables {
+        let tags: Vec<_> = columns.iter().filter_map(|column| tag_in(&typed.table, column)).collect();
+        if !tags.is_empty() {
+            typed.data.sort_by(&tags).context(typed.origin.clone())?;
+        }
+    }
+    Ok(())
+}
+
+fn refuse_overwriting<'a>(path: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Usage> {
+    match path.canonicalize() {
+        Ok(target) if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) => {
+            Err(Usage(format!("{} is an input: give -o another path", path.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn encode(typed: &Typed, keys: &Keys) -> Result<Vec<u8>> {
+    let mut file = typed.data.encode()?;
+    tcb_write::seal(&mut file, keys.cipher.as_ref(), keys.mac.as_ref())?;
+    Ok(file)
+}
+
+fn describe(typed: &Typed, path: &Path, file: &[u8], keys: &Keys, out: &mut dyn Write) -> Result<()> {
+    let counts = [(typed.data.rows, "row"), (typed.data.columns.len(), "column"), (file.len(), "byte")];
+    let mut facts = counts.map(|(number, noun)| counted(number, noun)).to_vec();
+    facts
+        .extend(keys.cipher.map(|_| "encrypted".into()).into_iter().chain(keys.mac.map(|_| "signed".into())));
+    writeln!(out, "{}: {}", for_terminal(&path.to_string_lossy()), facts.join(", "))?;
+    if typed.inferred {
+        let mut grid =
+            Grid::new([("  tag", Align::Right), ("name", Align::Left), ("inferred type", Align::Left)]);
+        for field in &typed.table.fields {
+            grid.row([field.tag.to_string(), field.name.clone(), field.field_type.to_string()]);
+        }
+        grid.print(out)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! Duplicate keys and dangling references among the tables of one run.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+
+use tcb_write::{Cell, Value};
+
+use crate::cells::Shower;
+use crate::problems::{Problems, note};
+use crate::schema::{Field, Key, Reference, Schema};
+use crate::sheet::Typed;
+use crate::text::excerpt;
+
+/// Reports every row that repeats a unique key or names a key that does not exist.
+pub fn check(tables: &[Typed], schema: &Schema, problems: &mut Problems) {
+    for typed in tables {
+        for key in typed.table.keys.iter().filter(|key| key.unique) {
+            for (row, first, values) in duplicates(typed, key) {
+                let shown: Vec<_> = values.iter().map(|(field, cell)| show(schema, field, cell)).collect();
+                let (shown, first) = (shown.join(", "), typed.row_number(first));
+                let cause = format!("the key {shown} is a duplicate of row {first}: change or remove one");
+                problems.add(typed.place(row, values[0].0), cause);
+            }
+        }
+        for field in &typed.table.fields {
+            field
+                .references
+                .iter()
+                .for_each(|to| check_reference(tables, typed, field, to, schema, problems));
+        }
+    }
+}
+
+type KeyCells<'a> = Vec<(&'a Field, Cell<'a>)>;
+
+/// Each row that repeats `key`, with the row that had it first.
+pub fn duplicates<'a>(typed: &'a Typed, key: &Key) -> Vec<(usize, usize, KeyCells<'a>)> {
+    let columns = key.fields.iter().map(|name| {
+        let field = typed.table.field(name)?;
+        Some((field, typed.data.column(field.tag)?.cells()))
+    });
+    let Some(mut columns) = columns.collect::<Option<Vec<_>>>() else { return Vec::new() };
+    let (mut first_rows, mut found) = (HashMap::new(), Vec::new());
+    for row in 0..typed.data.rows {
+        let cells: KeyCells<'_> =
+            columns.iter_mut().filter_map(|(of, cells)| Some((*of, cells.next()?))).collect();
+        if cells.iter().any(|(field, _)| typed.is_bad(row, field)) {
+            continue;
+        }
+        match first_rows.entry(cells.iter().map(|(_, cell)| cell.clone()).collect::<Vec<_>>()) {
+            Entry::Occupied(first) => found.push((row, *first.get(), cells)),
+            Entry::Vacant(slot) => _ = slot.insert(row),
+        }
+    }
+    found
+}
+
+fn check_reference(
+    tables: &[Typed],
+    typed: &Typed,
+    field: &Field,
+    Reference { table, field: key }: &Reference,
+    schema: &Schema,
+    problems: &mut Problems,
+) {
+    let Some(target) = tables.iter().find(|other| &other.table.name == table) else {
+        let name = format!("{}.{}", typed.table.name, field.name);
+        return note(format_args!("{name} is not checked against {table}, which is not among the inputs"));
+    };
+    let keys = target.table.field(key).and_then(|key| target.data.column(key.tag));
+    let (Some(keys), Some(column)) = (keys, typed.data.column(field.tag)) else { return };
+    let keys: HashSet<Value<'_>> = keys.values.iter().collect();
+    for (row, cell) in column.cells().enumerate().filter(|&(row, _)| !typed.is_bad(row, field)) {
+        let values = match cell {
+            Cell::Absent => Vec::new(),
+            Cell::One(value) => vec![value],
+            Cell::Many(elements) => elements.iter().flatten().collect(),
+        };
+        for value in values.into_iter().filter(|value| !keys.contains(value)) {
+            let shown = show(schema, field, &Cell::One(value));
+            let cause =
+                format!("no row of {table} has the {key} {shown}: correct the reference, or add the row");
+            problems.add(typed.place(row, field), cause);
+        }
+    }
+}
+
+fn show(schema: &Schema, field: &Field, cell: &Cell<'_>) -> String {
+    let scalar = &field.field_type.scalar;
+    excerpt(&Shower { scalar, labels: schema.labels(scalar) }.text(cell))
+}

@@ -1,0 +1,128 @@
+//! Tabbit's `manifest-binary.json`: the size and MD5 of each table in a folder.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use md5::{Digest, Md5};
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+use crate::problems::{Problems, Usage};
+
+/// The name of the manifest in its folder.
+pub const FILE_NAME: &str = "manifest-binary.json";
+
+/// The list of a folder's tables.
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Manifest {
+    #[serde(default)]
+    last_updated_date: String,
+    master_hash: String,
+    total_size: u64,
+    items: Vec<Item>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Item {
+    name: String,
+    size: u64,
+    hash: String,
+    #[serde(default)]
+    last_updated_date: String,
+}
+
+impl Manifest {
+    /// Reads the manifest of `folder`.
+    pub fn load(folder: &Path) -> Result<Self> {
+        files::read_json(&folder.join(FILE_NAME))
+    }
+
+    /// Whether it lists a file of this name.
+    pub fn lists(&self, name: &str) -> bool {
+        self.items.iter().any(|item| item.name == name)
+    }
+
+    /// The file of the manifest for `folder` once `written` is in it. Tables that this one lists and that
+    /// are still there stay listed, and what has not changed keeps its date.
+    pub fn updated(&self, folder: &Path, written: &[(PathBuf, Vec<u8>)]) -> Result<(PathBuf, Vec<u8>)> {
+        let mut tables = BTreeMap::new();
+        for (path, bytes) in written {
+            tables.insert(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), bytes.clone());
+        }
+        for item in &self.items {
+            if let Some(path) =
+                item.path(folder).ok().filter(|path| path.is_file() && !tables.contains_key(&item.name))
+            {
+                tables.insert(item.name.clone(), files::read(&path)?);
+            }
+        }
+        let (now, mut new, mut master) = (now()?, Self::default(), Md5::new());
+        for (name, bytes) in tables {
+            master.update(&bytes);
+            let (size, hash) = (bytes.len() as u64, hex::encode(Md5::digest(&bytes)));
+            let unchanged = self.items.iter().find(|old| old.name == name && old.hash == hash);
+            let last_updated_date = unchanged.map_or(&now, |old| &old.last_updated_date).clone();
+            new.total_size += size;
+            new.items.push(Item { name, size, hash, last_updated_date });
+        }
+        new.master_hash = hex::encode(master.finalize());
+        new.last_updated_date = if new.items == self.items { self.last_updated_date.clone() } else { now };
+        Ok((folder.join(FILE_NAME), (serde_json::to_string_pretty(&new)? + "\n").into_bytes()))
+    }
+
+    /// Compares each listed file in `folder`, and the totals, with what the manifest says.
+    pub fn check(&self, folder: &Path) -> Result<(), Problems> {
+        let place = folder.join(FILE_NAME).display().to_string();
+        let (mut problems, mut master, mut total) = (Problems::default(), Md5::new(), 0);
+        for item in &self.items {
+            let bytes = item.path(folder).and_then(|path| files::read(&path)).context(place.clone());
+            let Some(bytes) = problems.keep(bytes) else { continue };
+            let (size, hash) = (bytes.len() as u64, hex::encode(Md5::digest(&bytes)));
+            if size != item.size || !hash.eq_ignore_ascii_case(&item.hash) {
+                let listed = format!("{} bytes with MD5 {}", item.size, item.hash);
+                let cause =
+                    format!("{} is {size} bytes with MD5 {hash}, not {listed}: pack again", item.name);
+                problems.add(&place, cause);
+            }
+            master.update(&bytes);
+            total += size;
+        }
+        // A wrong item explains wrong totals.
+        let mut problems = problems.or(Problems::default())?;
+        let master = hex::encode(master.finalize());
+        if !master.eq_ignore_ascii_case(&self.master_hash) {
+            problems
+                .add(&place, format_args!("MasterHash is not {master}, the MD5 of its files: pack again"));
+        }
+        if total != self.total_size {
+            problems.add(&place, format_args!("TotalSize is not {total}, the size of its files: pack again"));
+        }
+        problems.or(())
+    }
+}
+
+impl Item {
+    /// Where the file is, also if it has been renamed for Unity.
+    fn path(&self, folder: &Path) -> Result<PathBuf> {
+        let inside = Path::new(&self.name).components().all(|part| matches!(part, Component::Normal(_)));
+        anyhow::ensure!(inside, "`{}` is not a name inside the folder", self.name);
+        let path = folder.join(&self.name);
+        let renamed = [path.with_extension("bytes"), path.with_added_extension("bytes")];
+        Ok(renamed.into_iter().find(|renamed| !path.exists() && renamed.is_file()).unwrap_or(path))
+    }
+}
+
+/// The time, or the one that a reproducible build asks for.
+fn now() -> Result<String> {
+    let seconds = match std::env::var("SOURCE_DATE_EPOCH") {
+        Ok(text) => {
+            text.parse().map_err(|_| Usage("SOURCE_DATE_EPOCH must be a number of seconds".into()))?
+        }
+        Err(_) => Timestamp::now().as_second(),
+    };
+    Ok(Timestamp::from_second(seconds).context("SOURCE_DATE_EPOCH")?.to_string())
+}
