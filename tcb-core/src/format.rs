@@ -1,5 +1,7 @@
 //! The facts of the wire format, stated once for the reader and the writer.
 
+use bytemuck::{CheckedBitPattern, NoUninit};
+
 /// The version that writers produce.
 pub const VERSION: u32 = 107;
 /// The oldest version that can be read.
@@ -34,7 +36,7 @@ pub mod header {
 }
 
 /// What one value of a column is. The discriminants are the numbers on the wire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 #[repr(u8)]
@@ -120,7 +122,7 @@ impl Element {
 }
 
 /// How a stream of values is laid out. The discriminants are the numbers on the wire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 #[repr(u8)]

@@ -1,4 +1,47 @@
-//! Decodes TCB game tables into memory that the caller supplies.
+//! Decodes TCB game tables into memory that the caller supplies. It never allocates, panics or recurses.
+//!
+//! Open a [`File`], [`measure`](Column::measure) a column, give it buffers of the sizes that it
+//! [`needs`](Plan::needs), and decode it whole or through a [`Cursor`]:
+//!
+//! ```
+//! use tcb_core::{File, Strings};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let mut bytes = b"TCB\0k".to_vec();
+//! # bytes.resize(38, 0);
+//! # bytes.extend(b"TCB\0\x06\x02\x02\x06\x06\x08\0\0\0\x02\x08iron\x06\0");
+//! let file = File::open(&bytes)?;
+//! let plan = file.column(1).ok_or("no such column")?.measure(&mut [])?;
+//! let needs = plan.needs(Strings::Copied);
+//!
+//! let mut text = vec![0; needs.text];
+//! let dictionary = plan.dictionary(Strings::Copied, &mut text, &mut vec![0; needs.scratch])?;
+//! let mut names = vec![""; needs.values];
+//! plan.decode_strs(&dictionary, &mut names)?;
+//! assert_eq!(names, ["iron"; 3]);
+//! # Ok(())
+//! # }
+//! ```
 #![no_std]
 
+mod column;
+#[cfg(feature = "envelope")]
+pub mod envelope;
+mod error;
+mod file;
 pub mod format;
+mod kernels;
+mod message;
+mod options;
+mod store;
+mod streams;
+mod value;
+
+pub use column::{Cursor, Encodings, Expansion, Measuring, Needs, Plan, Run, Strings};
+pub use error::{Error, ErrorKind, Result};
+pub use file::{Column, Columns, File, Header};
+pub use kernels::Kernels;
+pub use message::{MESSAGE_CAPACITY, Message};
+pub use options::{Limits, Options};
+pub use store::Dictionary;
+pub use value::{Uuid, Value, ValueType};

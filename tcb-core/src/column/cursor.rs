@@ -1,0 +1,176 @@
+//! Decodes a column in batches of any size.
+
+use bytemuck::{Zeroable, must_cast_slice_mut};
+
+use super::scan::Parts;
+use crate::error::{Error, ErrorKind, Result};
+use crate::file::Column;
+use crate::format::ColumnType;
+use crate::kernels::WINDOW;
+use crate::store::Dictionary;
+use crate::streams::{Block, Outcome, Values, head};
+use crate::value::{Value, ValueType};
+
+/// One value, several times in a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Run<T> {
+    /// The value, or a string's code.
+    pub value: T,
+    /// At least 1.
+    pub length: usize,
+}
+
+/// A place in each of a column's four streams: values, lengths and the two bitmaps. They move apart from each other.
+///
+/// Every `read` fills its buffer unless the stream ends first, and returns how many items it wrote; a stream that
+/// the column lacks is empty. After an error the buffer holds junk, and reading on gives the same error.
+#[derive(Clone, Debug)]
+pub struct Cursor<'f> {
+    column: Column<'f>,
+    parts: Parts,
+    of: ColumnType,
+}
+
+impl<'f> Cursor<'f> {
+    pub(super) fn new(column: Column<'f>, parts: Parts, of: ColumnType) -> Self {
+        Self { column, parts, of }
+    }
+
+    /// How many values are still to come.
+    pub fn values_left(&self) -> usize {
+        self.parts.values.stream.left as usize
+    }
+
+    /// Reads values, or for strings their codes.
+    pub fn read<T: Value>(&mut self, out: &mut [T]) -> Result<usize> {
+        self.check(T::TYPE)?;
+        read(&self.column, &mut self.parts.values, out)
+    }
+
+    /// [`read`](Self::read) for a type chosen at run time, other than views. `out` is aligned for the type.
+    pub fn read_bytes(&mut self, to: ValueType, out: &mut [u8]) -> Result<usize> {
+        self.check(to)?;
+        let mut block = Block::of(&self.column);
+        let count = if to == ValueType::Str {
+            Err(block.misuse())
+        } else {
+            self.parts.values.read(&mut block, to, out)
+        };
+        count.map_err(|_| block.error)
+    }
+
+    /// Reads strings as views, given this column's dictionary.
+    pub fn read_strs<'a, S: From<&'a str>>(
+        &mut self,
+        dictionary: &Dictionary<'a>,
+        out: &mut [S],
+    ) -> Result<usize>
+    where
+        'f: 'a,
+    {
+        self.check(ValueType::Str)?;
+        let mut block = Block::of(&self.column);
+        let values = &mut self.parts.values;
+        let out = head(out, values.stream.left as usize);
+        let outcome = if dictionary.len() == values.entries as usize {
+            look_up(&mut block, values, dictionary, out)
+        } else if dictionary.is_empty() && values.stream.is_raw_strings() {
+            out.iter_mut().try_for_each(|slot| next_raw(&mut block, values).map(|text| *slot = text.into()))
+        } else {
+            Err(block.misuse())
+        };
+        outcome.map(|()| out.len()).map_err(|_| block.error)
+    }
+
+    /// Reads the rest of a run at once, or nothing at the end. Encodings without runs give runs of one.
+    pub fn read_run<T: Value>(&mut self) -> Result<Option<Run<T>>> {
+        let mut bits = [T::Bits::zeroed()];
+        let length = self.read_run_bytes(T::TYPE, must_cast_slice_mut(&mut bits))?;
+        Ok((length > 0).then(|| Run { value: T::from_bits(bits[0]), length }))
+    }
+
+    /// [`read_run`](Self::read_run) for a type chosen at run time. Returns the length, which is 0 at the end.
+    pub fn read_run_bytes(&mut self, to: ValueType, value: &mut [u8]) -> Result<usize> {
+        let too_small = Error::sized(ErrorKind::BufferTooSmall, value.len(), to.size());
+        let before = self.parts.values.stream;
+        if self.read_bytes(to, value.get_mut(..to.size()).ok_or(too_small)?)? == 0 {
+            return Ok(0);
+        }
+        let (mut block, stream) = (Block::of(&self.column), &mut self.parts.values.stream);
+        stream.skip_repeats(&mut block).map(|repeats| repeats as usize + 1).map_err(|_| {
+            *stream = before;
+            block.error
+        })
+    }
+
+    /// Reads the lengths of an array column's rows.
+    pub fn read_lengths(&mut self, out: &mut [u32]) -> Result<usize> {
+        read(&self.column, &mut self.parts.lengths, out)
+    }
+
+    /// Reads whether each row is present.
+    pub fn read_presence(&mut self, out: &mut [bool]) -> Result<usize> {
+        read(&self.column, &mut self.parts.presence, out)
+    }
+
+    /// Reads whether each element is present.
+    pub fn read_element_presence(&mut self, out: &mut [bool]) -> Result<usize> {
+        read(&self.column, &mut self.parts.element_presence, out)
+    }
+
+    fn check(&self, to: ValueType) -> Result<()> {
+        let entries = self.parts.values.entries;
+        let error = if !to.accepts(self.of.element) {
+            Error::mismatch(self.of, ColumnType { element: to.element(), ..self.of })
+        } else if entries > to.codes() {
+            Error::new(ErrorKind::CodeTooNarrow, entries.into(), to.codes().into())
+        } else {
+            return Ok(());
+        };
+        Err(error.with_tag(self.column.tag))
+    }
+}
+
+fn read<T: Value>(column: &Column, values: &mut Values, out: &mut [T]) -> Result<usize> {
+    let mut block = Block::of(column);
+    if let Some(bytes) = T::as_bytes(out) {
+        return values.read(&mut block, T::TYPE, bytes).map_err(|_| block.error);
+    }
+    let (mut window, out) = ([T::Bits::zeroed(); 4 * WINDOW], head(out, values.stream.left as usize));
+    for part in out.chunks_mut(window.len()) {
+        let bits = head(&mut window, part.len());
+        values.read(&mut block, T::TYPE, must_cast_slice_mut(bits)).map_err(|_| block.error)?;
+        part.iter_mut().zip(bits).for_each(|(value, bits)| *value = T::from_bits(*bits));
+    }
+    Ok(out.len())
+}
+
+fn look_up<'a, S: From<&'a str>>(
+    block: &mut Block,
+    values: &mut Values,
+    dictionary: &Dictionary<'a>,
+    out: &mut [S],
+) -> Outcome {
+    let mut window = [0u32; WINDOW];
+    for part in out.chunks_mut(WINDOW) {
+        let codes = head(&mut window, part.len());
+        values.read(block, ValueType::Code32, must_cast_slice_mut(codes))?;
+        part.iter_mut()
+            .zip(codes)
+            .for_each(|(view, code)| *view = dictionary.get(*code).unwrap_or_default().into());
+    }
+    Ok(())
+}
+
+fn next_raw<'f>(block: &mut Block<'f>, values: &mut Values) -> Outcome<&'f str> {
+    let (mut stream, index) = (values.stream, values.entries - values.stream.left);
+    loop {
+        if let Some(bytes) = stream.step_raw_string(block)? {
+            let text = core::str::from_utf8(bytes)
+                .map_err(|_| block.fail(ErrorKind::Utf8, stream.at(), index as i32, 0))?;
+            values.stream = stream;
+            return Ok(text);
+        }
+    }
+}

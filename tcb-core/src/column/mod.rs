@@ -1,0 +1,10 @@
+//! Composes streams into a column: presence, lengths, values and the dictionary.
+
+mod cursor;
+mod expand;
+mod plan;
+mod scan;
+
+pub use cursor::{Cursor, Run};
+pub use expand::{Expansion, Strings};
+pub use plan::{Encodings, Measuring, Needs, Plan};

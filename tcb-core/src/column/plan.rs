@@ -1,0 +1,268 @@
+//! Measures a column, and decodes it whole.
+
+use super::cursor::Cursor;
+use super::expand::{Expand, Expansion, Strings};
+use super::scan::{Lists, Parts, Scan};
+use crate::error::{Error, ErrorKind, Result};
+use crate::file::Column;
+use crate::format::{ColumnType, Element, Encoding};
+use crate::store::Dictionary;
+use crate::streams::{Block, List, Mode, Outcome, Values, head};
+use crate::value::{Value, ValueType};
+
+impl<'f> Column<'f> {
+    /// Finds the column's exact sizes, at about the cost of reading its block once.
+    ///
+    /// Only DICT_SEG uses `scratch`, and the error says how much if there is too little. It is free again afterwards.
+    pub fn measure(&self, scratch: &mut [u8]) -> Result<Plan<'f>> {
+        self.measuring()?.finish(scratch)
+    }
+
+    /// Starts [`measure`](Self::measure), to go on in steps.
+    pub fn measuring(&self) -> Result<Measuring<'f>> {
+        Ok(Measuring { column: *self, scan: Scan::new(self)?, count: None, failure: None })
+    }
+}
+
+/// A column being measured. Every call needs the same scratch, unchanged, except that one which was too
+/// small can be replaced.
+#[derive(Clone, Debug)]
+pub struct Measuring<'f> {
+    column: Column<'f>,
+    scan: Scan,
+    count: Option<Expand>,
+    failure: Option<Error>,
+}
+
+impl<'f> Measuring<'f> {
+    /// Does about `budget` units of work: one is a value or a few bytes of text. Returns whether all is done.
+    pub fn step(&mut self, scratch: &mut [u8], budget: usize) -> Result<bool> {
+        let mut block = Block::of(&self.column);
+        while self.failure.is_none() && block.work <= budget {
+            match self.advance(&mut block, scratch) {
+                Ok(false) => {}
+                Ok(true) => return Ok(true),
+                Err(_) if block.error.kind == ErrorKind::ScratchTooSmall => return Err(block.error),
+                Err(_) => self.failure = Some(block.error),
+            }
+        }
+        self.failure.map_or(Ok(false), Err)
+    }
+
+    fn advance(&mut self, block: &mut Block, scratch: &mut [u8]) -> Outcome<bool> {
+        let scan = &mut self.scan;
+        if !scan.is_done() {
+            scan.step(block, &self.column)?;
+            return Ok(false);
+        }
+        if scan.of.element == Element::String {
+            let count = self.count.get_or_insert_with(|| Expand::new(&scan.lists, Mode::Count));
+            if !count.is_done() {
+                count.step(block, &scan.lists, &mut [], &mut [], scratch)?;
+                return Ok(false);
+            }
+            count.open_indexes(block, &mut scan.parts.values)?;
+        }
+        Ok(true)
+    }
+
+    /// Does the rest of the work.
+    pub fn finish(&mut self, scratch: &mut [u8]) -> Result<Plan<'f>> {
+        self.step(scratch, usize::MAX)?;
+        let Scan { parts, lists, of, .. } = self.scan;
+        Ok(Plan { column: self.column, parts, lists, of, text: self.count.as_ref().map_or(0, Expand::text) })
+    }
+}
+
+/// The exact sizes of the buffers that a column is decoded into. One that no buffer can have is `usize::MAX`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Needs {
+    /// Values, views or codes: one a row, or one an element of the arrays.
+    pub values: usize,
+    /// `u32` offsets: one more than the rows for an array, otherwise none.
+    pub offsets: usize,
+    /// Bytes of the bitmap of rows.
+    pub presence: usize,
+    /// Bytes of the bitmap of elements.
+    pub element_presence: usize,
+    /// Strings in the dictionary, so that the narrowest code can be chosen.
+    pub entries: usize,
+    /// Bytes of the dictionary, at any alignment: 8 an entry, and the text that is not borrowed.
+    pub text: usize,
+    /// Bytes needed only while the dictionary is made, at any alignment.
+    pub scratch: usize,
+}
+
+/// The encodings inside a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Encodings {
+    /// That of the bitmap of rows.
+    pub presence: Option<Encoding>,
+    /// That of the bitmap of elements.
+    pub element_presence: Option<Encoding>,
+    /// That of the lengths, under ARRAY.
+    pub lengths: Option<Encoding>,
+    /// That of the values: the descriptor's, or the elements' under ARRAY.
+    pub values: Encoding,
+    /// That of WHOLE's integers or of BITPACK's bytes.
+    pub inner: Option<Encoding>,
+}
+
+/// A measured column. Its values are checked as they are decoded, and its text as its dictionary is made.
+///
+/// Each `decode` method fills the start of its buffer and returns that part. After an error the buffer holds junk.
+#[derive(Clone, Debug)]
+pub struct Plan<'f> {
+    pub(crate) column: Column<'f>,
+    pub(crate) parts: Parts,
+    pub(crate) lists: Lists,
+    of: ColumnType,
+    pub(crate) text: u32,
+}
+
+impl<'f> Plan<'f> {
+    /// The column that was measured.
+    pub fn column(&self) -> &Column<'f> {
+        &self.column
+    }
+
+    /// Its element and shape.
+    pub fn column_type(&self) -> ColumnType {
+        self.of
+    }
+
+    /// Its sizes. Only `entries` and `text` depend on `strings`.
+    pub fn needs(&self, strings: Strings) -> Needs {
+        let lists = self.lists_for(strings);
+        let mode = strings.mode(&lists);
+        let size = |bytes: u64| usize::try_from(bytes).unwrap_or(usize::MAX);
+        Needs {
+            values: self.parts.values.stream.left as usize,
+            offsets: if self.of.array { self.column.rows() + 1 } else { 0 },
+            presence: self.parts.presence.stream.left.div_ceil(8) as usize,
+            element_presence: self.parts.element_presence.stream.left.div_ceil(8) as usize,
+            entries: lists.entries.count as usize,
+            text: size(lists.spans() + if mode == Mode::Expand { self.text.into() } else { 0 }),
+            scratch: size(lists.scratch(mode)),
+        }
+    }
+
+    pub(super) fn lists_for(&self, strings: Strings) -> Lists {
+        let streamed = strings == Strings::Streamed && self.parts.values.stream.is_raw_strings();
+        Lists { entries: if streamed { List::NONE } else { self.lists.entries }, ..self.lists }
+    }
+
+    /// The encodings inside its block.
+    pub fn encodings(&self) -> Encodings {
+        let Parts { presence, element_presence, lengths, values } = &self.parts;
+        let separate = self.column.encoding() == Ok(Encoding::Array) && self.column.fixed_length().is_none();
+        let nested = matches!(values.encoding, Encoding::Whole | Encoding::Bitpack);
+        Encodings {
+            presence: self.of.nullable.then_some(presence.stream.encoding()),
+            element_presence: self.of.element_nullable.then_some(element_presence.stream.encoding()),
+            lengths: separate.then_some(lengths.stream.encoding()),
+            values: values.encoding,
+            inner: nested.then_some(values.stream.encoding()),
+        }
+    }
+
+    /// A cursor at the first row, for decoding in batches.
+    pub fn cursor(&self) -> Cursor<'f> {
+        Cursor::new(self.column, self.parts, self.of)
+    }
+
+    /// Makes the dictionary in `memory`, and checks all its text. It is empty unless the column holds strings.
+    pub fn dictionary<'a>(
+        &self,
+        strings: Strings,
+        memory: &'a mut [u8],
+        scratch: &mut [u8],
+    ) -> Result<Dictionary<'a>>
+    where
+        'f: 'a,
+    {
+        self.expansion(strings, memory, scratch)?.finish()
+    }
+
+    /// Starts [`dictionary`](Self::dictionary), to go on in steps.
+    pub fn expansion<'a, 's>(
+        &self,
+        strings: Strings,
+        memory: &'a mut [u8],
+        scratch: &'s mut [u8],
+    ) -> Result<Expansion<'a, 's>>
+    where
+        'f: 'a,
+    {
+        Expansion::new(self, strings, memory, scratch)
+    }
+
+    /// Decodes all values, or for strings their codes. An absent row or element has a value too.
+    pub fn decode<'o, T: Value>(&self, out: &'o mut [T]) -> Result<&'o mut [T]> {
+        let out = self.fit(out, self.parts.values.stream.left as usize)?;
+        self.cursor().read(out)?;
+        Ok(out)
+    }
+
+    /// Decodes all strings as views.
+    pub fn decode_strs<'a, 'o, S: From<&'a str>>(
+        &self,
+        dictionary: &Dictionary<'a>,
+        out: &'o mut [S],
+    ) -> Result<&'o mut [S]>
+    where
+        'f: 'a,
+    {
+        let out = self.fit(out, self.parts.values.stream.left as usize)?;
+        self.cursor().read_strs(dictionary, out)?;
+        Ok(out)
+    }
+
+    /// Decodes where the arrays lie: row `r` has the values from `offsets[r]` up to `offsets[r + 1]`.
+    pub fn decode_offsets<'o>(&self, out: &'o mut [u32]) -> Result<&'o mut [u32]> {
+        let out = self.fit(out, if self.of.array { self.column.rows() + 1 } else { 0 })?;
+        if let Some((first, ends)) = out.split_first_mut() {
+            *first = 0;
+            self.read(self.parts.lengths, ValueType::I32, bytemuck::must_cast_slice_mut(ends))?;
+            self.column.options.kernels.prefix_sum(ends, 0);
+        }
+        Ok(out)
+    }
+
+    /// Decodes the bitmap of rows: lowest bit first, 1 for present, and 0 after the last row.
+    pub fn decode_presence<'o>(&self, out: &'o mut [u8]) -> Result<&'o mut [u8]> {
+        self.decode_bitmap(self.parts.presence, out)
+    }
+
+    /// Decodes the bitmap of elements, in the same form.
+    pub fn decode_element_presence<'o>(&self, out: &'o mut [u8]) -> Result<&'o mut [u8]> {
+        self.decode_bitmap(self.parts.element_presence, out)
+    }
+
+    fn decode_bitmap<'o>(&self, mut bitmap: Values, out: &'o mut [u8]) -> Result<&'o mut [u8]> {
+        let padding = bitmap.stream.left.wrapping_neg() % 8;
+        bitmap.stream = bitmap.stream.as_bytes();
+        let out = self.fit(out, bitmap.stream.left as usize)?;
+        self.read(bitmap, ValueType::Code8, out)?;
+        if let Some(last) = out.last_mut() {
+            *last &= 0xFF >> padding;
+        }
+        Ok(out)
+    }
+
+    fn read(&self, mut values: Values, to: ValueType, out: &mut [u8]) -> Result<usize> {
+        let mut block = Block::of(&self.column);
+        values.read(&mut block, to, out).map_err(|_| block.error)
+    }
+
+    fn fit<'o, T>(&self, out: &'o mut [T], needed: usize) -> Result<&'o mut [T]> {
+        if out.len() < needed {
+            return Err(Error::sized(ErrorKind::BufferTooSmall, out.len(), needed).with_tag(self.column.tag));
+        }
+        Ok(head(out, needed))
+    }
+}

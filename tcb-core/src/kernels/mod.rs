@@ -1,0 +1,95 @@
+//! The inner loops, and the choice between their versions. This file only dispatches.
+//!
+//! [`portable`] defines what each kernel does. Kernels accept any input: they stop before anything odd and
+//! leave it to the streams to say what is wrong. They may scribble on all of their output.
+
+mod portable;
+mod simd;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+pub(crate) use portable::{LONGEST_COUNTER, Packing, counter, without_last};
+
+core::cfg_select! {
+    all(target_arch = "x86_64", target_feature = "sse2") => {
+        mod avx2;
+        use avx2::Avx2 as Native;
+    }
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little") => {
+        mod neon;
+        use neon::Neon as Native;
+    }
+    _ => {
+        mod no_simd;
+        use no_simd::NoSimd as Native;
+    }
+}
+
+use vector::Vector;
+
+/// Microcontrollers trade the bulk paths and wide windows for code and stack.
+pub(crate) const SMALL: bool = cfg!(all(target_os = "none", target_pointer_width = "32"));
+
+/// How many values pass through a buffer on the stack at a time.
+pub(crate) const WINDOW: usize = if SMALL { 16 } else { 256 };
+
+/// The instruction set that decodes. All sets give the same values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernels(Option<Native>);
+
+impl Default for Kernels {
+    fn default() -> Self {
+        Self::best()
+    }
+}
+
+macro_rules! dispatch {
+    ($($name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
+        #[inline]
+        pub(crate) fn $name(self, $($argument: $type),*) -> $result {
+            match self.0 {
+                Some(native) => native.enable(#[inline(always)] move || simd::$name(native, $($argument),*)),
+                None => portable::$name($($argument),*),
+            }
+        }
+    )*};
+}
+
+impl Kernels {
+    /// Plain Rust, for any processor.
+    pub const PORTABLE: Self = Self(None);
+
+    /// The fastest set that this processor runs: AVX2, NEON or the portable one.
+    pub fn best() -> Self {
+        Self(Native::detect())
+    }
+
+    /// `"avx2"`, `"neon"` or `"portable"`.
+    pub fn name(self) -> &'static str {
+        if self.0.is_some() { Native::NAME } else { "portable" }
+    }
+
+    /// Compiles a plain loop for this instruction set. `work` should be `#[inline(always)]`.
+    #[inline(always)]
+    pub(crate) fn vectorized<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.0 {
+            Some(native) => native.enable(work),
+            None => work(),
+        }
+    }
+
+    dispatch! {
+        counters(source: &[u8], out: &mut [u32]) -> (usize, usize);
+        runs(source: &[u8], out: &mut [u32]) -> (usize, usize);
+        ramp(out: &mut [u32], before: u32, step: u32) -> ();
+        prefix_sum(values: &mut [u32], before: u32) -> u32;
+        max(values: &[u32]) -> u32;
+        unpack_bits(source: &[u8], bit: u32, out: &mut [u8]) -> ();
+        unpack32(source: &[u8], packing: Packing, out: &mut [u32]) -> ();
+        unpack64(source: &[u8], packing: Packing, out: &mut [u64]) -> ();
+        lookup32(entries: &[[u8; 4]], indexes: &mut [u32]) -> ();
+        lookup64(entries: &[[u8; 8]], indexes: &[u32], out: &mut [u64]) -> ();
+        is_utf8(text: &[u8]) -> bool;
+    }
+}

@@ -1,0 +1,175 @@
+//! The processor's kernels against the portable ones, and those against arithmetic done the slow way.
+
+extern crate std;
+
+use std::vec;
+use std::vec::Vec;
+
+use fastrand::Rng;
+
+use super::{Kernels, Packing};
+
+fn cases(check: impl Fn(&mut Rng, [Kernels; 2])) {
+    for seed in 0..3000 {
+        check(&mut Rng::with_seed(seed), [Kernels::PORTABLE, Kernels::best()]);
+    }
+}
+
+fn many<T>(count: usize, make: impl FnMut() -> T) -> Vec<T> {
+    core::iter::repeat_with(make).take(count).collect()
+}
+
+fn encode(values: &[u32]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for &value in values {
+        let mut folded = value << 1 ^ (value as i32 >> 31) as u32;
+        while folded >= 0x80 {
+            bytes.push(folded as u8 | 0x80);
+            folded >>= 7;
+        }
+        bytes.push(folded as u8);
+    }
+    bytes
+}
+
+/// Values of either sign whose lengths vary up to a bound that itself varies.
+fn mixed(rng: &mut Rng, count: usize) -> Vec<u32> {
+    let least_shift = rng.u32(0..32);
+    many(count, || (rng.i32(..) >> rng.u32(least_shift..32)) as u32)
+}
+
+fn damage(rng: &mut Rng, bytes: &mut Vec<u8>) {
+    for _ in 0..rng.usize(0..4) {
+        let at = rng.usize(0..=bytes.len());
+        bytes.splice(at..at, many(rng.usize(1..6), || [0, 0x80, 0xFF, 1][rng.usize(0..4)]));
+    }
+    bytes.truncate(rng.usize(bytes.len() / 2..=bytes.len()));
+}
+
+fn decoded(room: usize, kernel: impl Fn(&mut [u32]) -> (usize, usize)) -> (usize, Vec<u32>) {
+    let mut out = vec![0; room];
+    let (read, written) = kernel(&mut out);
+    (read, out[..written].to_vec())
+}
+
+#[test]
+fn the_simd_set_is_the_one_under_test() {
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(Kernels::best().name() == "avx2", std::is_x86_feature_detected!("avx2"));
+    #[cfg(target_arch = "aarch64")]
+    assert_eq!(Kernels::best().name(), "neon");
+    assert_eq!(Kernels::PORTABLE.name(), "portable");
+}
+
+#[test]
+fn counters_decode_and_stop_alike() {
+    cases(|rng, sets| {
+        let count = rng.usize(0..200);
+        let values = mixed(rng, count);
+        let mut bytes = encode(&values);
+        let room = rng.usize(0..220);
+        let fitting = values[..room.min(count)].to_vec();
+        for set in sets {
+            assert_eq!(
+                decoded(room, |out| set.counters(&bytes, out)),
+                (encode(&fitting).len(), fitting.clone())
+            );
+        }
+        damage(rng, &mut bytes);
+        let [portable, best] = sets.map(|set| decoded(room, |out| set.counters(&bytes, out)));
+        assert_eq!(portable, best);
+    });
+}
+
+#[test]
+fn runs_expand_and_stop_alike() {
+    cases(|rng, sets| {
+        let (count, longest) = (rng.usize(0..300), rng.u32(1..80));
+        let pairs: Vec<_> =
+            mixed(rng, count).into_iter().map(|value| [rng.u32(1..=longest), value]).collect();
+        let expanded: Vec<_> =
+            pairs.iter().flat_map(|&[length, value]| vec![value; length as usize]).collect();
+        let mut bytes = encode(pairs.as_flattened());
+        for set in sets {
+            assert_eq!(decoded(expanded.len(), |out| set.runs(&bytes, out)), (bytes.len(), expanded.clone()));
+        }
+        damage(rng, &mut bytes);
+        let room = rng.usize(0..=expanded.len());
+        let [portable, best] = sets.map(|set| decoded(room, |out| set.runs(&bytes, out)));
+        assert_eq!(portable, best);
+    });
+}
+
+#[test]
+fn sums_ramps_and_maxima_wrap_alike() {
+    cases(|rng, sets| {
+        let (before, step) = (rng.u32(..), rng.u32(..));
+        let values = many(rng.usize(0..70), || rng.u32(..));
+        let sum = |count: usize| values[..count].iter().fold(before, |sum, value| sum.wrapping_add(*value));
+        for set in sets {
+            let mut out = values.clone();
+            assert_eq!(set.prefix_sum(&mut out, before), sum(values.len()));
+            assert!(out.iter().copied().eq((1..=values.len()).map(sum)));
+            set.ramp(&mut out, before, step);
+            assert!(
+                out.iter().zip(1..).all(|(&value, at)| value == before.wrapping_add(step.wrapping_mul(at)))
+            );
+            assert_eq!(set.max(&values), values.iter().copied().max().unwrap_or(0));
+        }
+    });
+}
+
+#[test]
+fn every_width_unpacks_from_every_bit() {
+    let mut rng = Rng::with_seed(1);
+    for (width, bit) in (1..=64).flat_map(|width| (0..8).map(move |bit| (width, bit))) {
+        for count in [0, 1, 7, 8, 9, 33, rng.usize(34..400)] {
+            let packing = Packing { bit, width, base: rng.u64(..) };
+            let bits = bit as usize + count * width as usize;
+            let source = many(bits.div_ceil(8) + rng.usize(0..2) * 70, || rng.u8(..));
+            let bit_at = |at: usize| source[(at + bit as usize) / 8] >> ((at + bit as usize) % 8) & 1;
+            let slot = |index| {
+                (0..width as usize).map(|at| u64::from(bit_at(index * width as usize + at)) << at).sum()
+            };
+            let expected: Vec<u64> = (0..count).map(|index| packing.base.wrapping_add(slot(index))).collect();
+            for set in [Kernels::PORTABLE, Kernels::best()] {
+                let (mut wide, mut narrow, mut flags) = (vec![0; count], vec![0; count], vec![9; count]);
+                set.unpack64(&source, packing, &mut wide);
+                set.unpack32(&source, packing, &mut narrow);
+                set.unpack_bits(&source, bit, &mut flags);
+                assert_eq!(wide, expected, "{packing:?}");
+                assert!(narrow.into_iter().eq(expected.iter().map(|&value| value as u32)), "{packing:?}");
+                assert!(flags.into_iter().eq((0..count).map(bit_at)), "{packing:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn lookups_give_the_entries() {
+    cases(|rng, sets| {
+        let entries = many(rng.usize(1..20), || rng.u64(..));
+        let indexes = many(rng.usize(0..50), || rng.u32(0..entries.len() as u32));
+        let wide: Vec<_> = entries.iter().map(|entry| entry.to_le_bytes()).collect();
+        let narrow: Vec<_> = entries.iter().map(|&entry| (entry as u32).to_le_bytes()).collect();
+        for set in sets {
+            let (mut out, mut in_place) = (vec![0; indexes.len()], indexes.clone());
+            set.lookup64(&wide, &indexes, &mut out);
+            set.lookup32(&narrow, &mut in_place);
+            assert!(out.iter().copied().eq(indexes.iter().map(|&index| entries[index as usize])));
+            assert!(in_place.into_iter().eq(out.iter().map(|&value| value as u32)));
+        }
+    });
+}
+
+#[test]
+fn utf8_is_judged_alike() {
+    cases(|rng, sets| {
+        let text: std::string::String = many(rng.usize(0..90), || rng.char(..)).into_iter().collect();
+        let mut bytes = text.into_bytes();
+        if rng.bool() {
+            damage(rng, &mut bytes);
+        }
+        assert_eq!(sets.map(|set| set.is_utf8(&bytes)), [std::str::from_utf8(&bytes).is_ok(); 2]);
+    });
+}

@@ -1,0 +1,70 @@
+//! The few operations on 256 bits that the SIMD kernels are written in.
+
+use bytemuck::Pod;
+
+/// An instruction set. Holding a value of the type proves that the processor runs it.
+pub trait Vector: Copy {
+    /// Two halves of 16 bytes: eight lanes of 32 bits, or four of 64.
+    type Wide: Pod;
+
+    const NAME: &str;
+
+    fn detect() -> Option<Self>;
+    /// Runs `work` in a function that may use the instruction set.
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// The top bit of each byte.
+    fn top_bits(self, bytes: [u8; 16]) -> u32;
+    /// The last three bytes of `before`, then the first thirteen of `bytes`.
+    fn after_three(self, before: [u8; 16], bytes: [u8; 16]) -> [u8; 16];
+    fn halves(self, low: [u8; 16], high: [u8; 16]) -> Self::Wide;
+    /// Picks bytes within each half.
+    fn shuffle(self, bytes: Self::Wide, picks: Self::Wide) -> Self::Wide;
+    /// Picks 32-bit lanes from both halves. Picks are below 8.
+    fn permute(self, lanes: Self::Wide, picks: Self::Wide) -> Self::Wide;
+    /// Moves the lanes whose bit is set in `keep` to the front.
+    fn compress(self, lanes: Self::Wide, keep: u8) -> Self::Wide;
+    /// In each lane, the counter that would end at its last byte, unfolded.
+    fn counter_ending_each_lane(self, lanes: Self::Wide) -> Self::Wide;
+    /// Each 32-bit lane plus all lanes before it.
+    fn running_sum(self, lanes: Self::Wide) -> Self::Wide;
+
+    fn and(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    fn or(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    /// This and the shifts work on lanes of `BITS` bits, 32 or 64.
+    fn add<const BITS: u32>(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    fn shift_left<const BITS: u32>(self, lanes: Self::Wide, by: Self::Wide) -> Self::Wide;
+    fn shift_right<const BITS: u32>(self, lanes: Self::Wide, by: Self::Wide) -> Self::Wide;
+
+    fn is_utf8(self, text: &[u8]) -> bool;
+}
+
+/// For each set of eight bits, the numbers of the set ones.
+#[allow(dead_code, reason = "targets without SIMD")]
+pub static SET_BITS: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut entry = 0;
+    while entry < 256 * 8 {
+        let (bits, bit) = (entry / 8, entry % 8);
+        if bits >> bit & 1 == 1 {
+            table[bits][(bits & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
+        }
+        entry += 1;
+    }
+    table
+};
+
+/// Methods whose bodies need nothing but the instruction set.
+#[allow(unused_macros, reason = "targets without SIMD")]
+macro_rules! intrinsics {
+    ($(fn $name:ident$(<$bits:ident>)?($($argument:ident: $type:ty),*) -> $result:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name$(<const $bits: u32>)?(self, $($argument: $type),*) -> $result {
+            // SAFETY: `self` exists, so the processor has its instructions, which is all that the body needs.
+            unsafe { $body }
+        }
+    )*};
+}
+
+#[allow(unused_imports, reason = "targets without SIMD")]
+pub(super) use intrinsics;

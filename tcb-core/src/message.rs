@@ -1,0 +1,142 @@
+//! Errors as sentences, written without `core::fmt`.
+
+use core::fmt;
+
+use crate::error::{Error, ErrorKind};
+use crate::format::{ColumnType, Encoding};
+
+/// An error's sentence, in a string that needs no heap.
+pub type Message = heapless::String<MESSAGE_CAPACITY>;
+
+/// No message is longer than this.
+pub const MESSAGE_CAPACITY: usize = 255;
+
+/// Names are cut to this many bytes, so that the cause always fits behind them.
+const NAME_CAPACITY: usize = 40;
+
+impl Error {
+    /// The sentence that `Display` prints, without linking `core::fmt`.
+    pub fn message(&self) -> Message {
+        self.message_naming("", "")
+    }
+
+    /// The sentence, after the names of the table and the field. Either may be empty.
+    pub fn message_naming(&self, table: &str, field: &str) -> Message {
+        let mut out = Writer(Message::new());
+        out.place(self, table, field);
+        out.sentence(self);
+        if self.kind.is_damage() {
+            out.text("; the file is damaged, so export it again");
+        }
+        out.0
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message())
+    }
+}
+
+impl fmt::Display for ColumnType {
+    /// Prints `i32`, `string[]?` for an array that may be absent, or `f32?[]` for one with holes.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut out = Writer(Message::new());
+        out.column_type(*self);
+        formatter.pad(&out.0)
+    }
+}
+
+struct Writer(Message);
+
+impl Writer {
+    #[inline(never)]
+    fn text(&mut self, text: &str) {
+        // The capacity holds the longest message, as a test shows.
+        let _ = self.0.push_str(text);
+    }
+
+    fn ascii(&mut self, byte: u8) {
+        self.text(char::from(byte & 0x7F).encode_utf8(&mut [0; 4]));
+    }
+
+    fn name(&mut self, name: &str) {
+        self.text((0..=NAME_CAPACITY).rev().find_map(|end| name.get(..end)).unwrap_or_default());
+    }
+
+    fn number(&mut self, number: i64) {
+        if number < 0 {
+            self.text("-");
+        }
+        // Subtracting powers of ten spares 32-bit targets the routine for 64-bit division.
+        let mut rest = number.unsigned_abs();
+        for place in (0..19).rev() {
+            let power = 10u64.wrapping_pow(place);
+            let mut digit = b'0';
+            while rest >= power && digit < b'9' {
+                rest -= power;
+                digit += 1;
+            }
+            if number.unsigned_abs() >= power || place == 0 {
+                self.ascii(digit);
+            }
+        }
+    }
+
+    fn column_type(&mut self, of: ColumnType) {
+        self.text(of.element.name());
+        for (applies, mark) in [(of.element_nullable, "?"), (of.array, "[]"), (of.nullable, "?")] {
+            if applies {
+                self.text(mark);
+            }
+        }
+    }
+
+    /// `Item.price (tag 3, byte 70): `, or as much of it as is known.
+    fn place(&mut self, error: &Error, table: &str, field: &str) {
+        self.name(table);
+        if !table.is_empty() && !field.is_empty() {
+            self.text(".");
+        }
+        self.name(field);
+        let named = !self.0.is_empty();
+        let mut separator = if named { " (" } else { "" };
+        for (label, figure) in [("tag ", error.tag as usize), ("byte ", error.offset)] {
+            if figure != 0 {
+                self.text(separator);
+                self.text(label);
+                self.number(figure as i64);
+                separator = ", ";
+            }
+        }
+        if named && (error.tag != 0 || error.offset != 0) {
+            self.text(")");
+        }
+        if !self.0.is_empty() {
+            self.text(": ");
+        }
+    }
+
+    fn sentence(&mut self, error: &Error) {
+        let mut line = 1;
+        let mut bytes = ErrorKind::SENTENCES.bytes();
+        while let Some(byte) = bytes.next() {
+            match byte {
+                b'\n' => line += 1,
+                _ if line != error.kind as u8 => {}
+                b'{' => self.figure(error, bytes.next().unwrap_or_default()),
+                b'}' => {}
+                _ => self.ascii(byte),
+            }
+        }
+    }
+
+    fn figure(&mut self, error: &Error, letter: u8) {
+        let figure = if letter.eq_ignore_ascii_case(&b'e') { error.expected } else { error.found };
+        match (letter, ColumnType::from_wire(figure as u8), Encoding::from_wire(figure as u8)) {
+            (b'F' | b'E', Some(of), _) => self.column_type(of),
+            (b'N', _, Some(encoding)) => self.text(encoding.name()),
+            _ => self.number(figure),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The four layouts of 32-bit integers: VARINT, DELTA, RLE and DELTA_RLE.
+
+use bytemuck::{CheckedBitPattern, NoUninit};
+
+use super::block::{Block, Outcome, head};
+use crate::error::ErrorKind;
+use crate::format::Encoding;
+use crate::kernels::{SMALL, WINDOW};
+
+/// From this length on, a run is written on its own rather than among others.
+const LONG_RUN: u32 = 32;
+
+#[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub struct Counters {
+    pub at: u32,
+    /// Values not yet delivered, those of the open run among them.
+    pub left: u32,
+    run: u32,
+    repeated: u32,
+    sum: u32,
+    pub encoding: Encoding,
+    runs: bool,
+    deltas: bool,
+    unused: u8,
+}
+
+impl Counters {
+    /// Takes no bytes, and gives `value` `count` times.
+    pub const fn constant(at: u32, count: u32, value: u32) -> Self {
+        let encoding = Encoding::Raw;
+        Self {
+            at,
+            left: count,
+            run: count,
+            repeated: value,
+            sum: 0,
+            encoding,
+            runs: true,
+            deltas: false,
+            unused: 0,
+        }
+    }
+
+    /// RAW reads as VARINT, which is what RAW enums and lengths are.
+    pub fn open(block: &mut Block, at: u32, encoding: Encoding, count: u32) -> Outcome<Self> {
+        let runs = matches!(encoding, Encoding::Rle | Encoding::DeltaRle);
+        let deltas = matches!(encoding, Encoding::Delta | Encoding::DeltaRle);
+        let mut counters = Self { run: 0, encoding, runs, deltas, ..Self::constant(at, count, 0) };
+        if !runs {
+            block.backs(at, count, 1)?;
+        } else if deltas && count > 0 {
+            // The first value is a run of one difference from zero.
+            (counters.run, counters.repeated) = (1, block.counter(&mut counters.at)? as u32);
+        }
+        Ok(counters)
+    }
+
+    /// Fills `out`, which is no longer than what is left.
+    pub fn read(&mut self, block: &mut Block, mut out: &mut [u32]) -> Outcome {
+        let kernels = block.kernels;
+        while !out.is_empty() {
+            if self.run == 0 && (SMALL || self.runs) {
+                self.open_run(block)?;
+            }
+            let short = self.run < LONG_RUN;
+            let mut done = (self.run as usize).min(out.len());
+            if self.run > 0 {
+                let (before, step) = if self.deltas { (self.sum, self.repeated) } else { (self.repeated, 0) };
+                kernels.ramp(head(out, done), before, step);
+                self.sum = before.wrapping_add(step.wrapping_mul(done as u32));
+                self.run -= done as u32;
+            }
+            // An id column is its first value and one long run; neither needs the bulk kernel.
+            let bulk = !SMALL && short && !(self.runs && self.at_long_run(block));
+            if bulk && let Some(room @ [_, ..]) = out.get_mut(done..) {
+                let rest = block.rest(self.at);
+                let (read, written) =
+                    if self.runs { kernels.runs(rest, room) } else { kernels.counters(rest, room) };
+                self.at += read as u32;
+                if self.deltas {
+                    self.sum = kernels.prefix_sum(head(room, written), self.sum);
+                }
+                if !self.runs && written < room.len() {
+                    self.open_run(block)?;
+                }
+                done += written;
+            }
+            self.left -= done as u32;
+            out = out.get_mut(done..).unwrap_or_default();
+        }
+        Ok(())
+    }
+
+    fn at_long_run(&self, block: &Block) -> bool {
+        block.rest(self.at).first().is_some_and(|&folded| u32::from(folded) >= 2 * LONG_RUN)
+    }
+
+    /// Reads one pair, or one counter as a run of one. Every error of this stream is found here.
+    fn open_run(&mut self, block: &mut Block) -> Outcome {
+        let mut at = self.at;
+        let length = if self.runs { block.counter(&mut at)? } else { 1 };
+        if length < 1 || length as u32 > self.left {
+            return Err(block.fail(ErrorKind::BadRun, self.at, length, self.left));
+        }
+        self.repeated = block.counter(&mut at)? as u32;
+        (self.at, self.run) = (at, length as u32);
+        Ok(())
+    }
+
+    /// Drops what remains of the open run, if its values are all the same. Returns how many that was.
+    pub fn skip_repeats(&mut self) -> u32 {
+        let skipped = if self.deltas { 0 } else { core::mem::take(&mut self.run) };
+        self.left -= skipped;
+        skipped
+    }
+
+    /// Passes over some values without expanding runs, and returns their sum if they are `lengths`.
+    pub fn survey(&mut self, block: &mut Block, lengths: bool) -> Outcome<u64> {
+        let mut total = 0u64;
+        block.spend(WINDOW.min(self.left as usize));
+        if !SMALL && !self.runs {
+            let mut window = [0; WINDOW];
+            let (read, count) =
+                block.kernels.counters(block.rest(self.at), head(&mut window, self.left as usize));
+            let values = head(&mut window, count);
+            if count > 0 && (!lengths || block.kernels.max(values) <= i32::MAX as u32) {
+                self.at += read as u32;
+                self.left -= count as u32;
+                return Ok(values.iter().map(|&value| u64::from(value)).sum());
+            }
+        }
+        for _ in 0..WINDOW {
+            if self.left == 0 {
+                break;
+            }
+            let start = self.at;
+            if self.run == 0 {
+                self.open_run(block)?;
+            }
+            if lengths && (self.repeated as i32) < 0 {
+                return Err(block.fail(ErrorKind::NegativeCount, start, self.repeated as i32, 0));
+            }
+            total = total.saturating_add(u64::from(self.run) * u64::from(self.repeated));
+            self.left -= core::mem::take(&mut self.run);
+        }
+        Ok(total)
+    }
+}

@@ -1,0 +1,335 @@
+//! A stream of integers or bit patterns, whatever its layout.
+
+use bytemuck::{CheckedBitPattern, NoUninit, Pod};
+
+use super::CHUNK;
+use super::block::{Block, Outcome, head, slice_mut};
+use super::counters::Counters;
+use crate::error::ErrorKind;
+use crate::format::{Element, Encoding};
+use crate::kernels::{Packing, SMALL, WINDOW};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
+enum Layout {
+    /// Stands in for a column that the file lacks.
+    Zeroes,
+    Counters,
+    /// Slots in the file's own bytes. RAW values of a fixed size are slots too.
+    Packed,
+    /// Slots in bytes that `counters` decodes.
+    PackedCounters,
+    /// RAW strings, as their numbers or as views.
+    Strings,
+    /// The lengths of a RAW array, which stand between its values.
+    RowLengths,
+}
+
+#[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub struct Stream {
+    /// Its `at` is the position for every layout.
+    counters: Counters,
+    base: [u32; 2],
+    pub left: u32,
+    /// Values before the next length of a RAW array.
+    row_left: u32,
+    layout: Layout,
+    element: Element,
+    width: u8,
+    /// Bits already used of the next byte, which is `carry` if it came from `counters`.
+    bit: u8,
+    carry: u8,
+    ends_block: bool,
+    unused: [u8; 2],
+}
+
+impl Stream {
+    pub const fn zeroes(count: u32) -> Self {
+        Self::over(Counters::constant(0, count, 0), Layout::Zeroes, count)
+    }
+
+    pub const fn constant(at: u32, count: u32, value: u32) -> Self {
+        Self::over(Counters::constant(at, count, value), Layout::Counters, count)
+    }
+
+    const fn over(counters: Counters, layout: Layout, count: u32) -> Self {
+        let (element, unused) = (Element::Varint, [0; 2]);
+        let (left, row_left) = (count, count);
+        Self {
+            counters,
+            base: [0; 2],
+            left,
+            row_left,
+            layout,
+            element,
+            width: 0,
+            bit: 0,
+            carry: 0,
+            ends_block: false,
+            unused,
+        }
+    }
+
+    pub fn counters(block: &mut Block, at: u32, encoding: Encoding, count: u32) -> Outcome<Self> {
+        Ok(Self::over(Counters::open(block, at, encoding, count)?, Layout::Counters, count))
+    }
+
+    /// A byte stream, read as slots.
+    pub fn packed(block: &mut Block, mut at: u32, count: u32, width: u8, base: u64) -> Outcome<Self> {
+        let encoding = block.encoding(&mut at, |inner| inner == Encoding::Raw || inner.is_counters())?;
+        let bytes = (u64::from(count) * u64::from(width)).div_ceil(8) as u32;
+        let layout = if encoding == Encoding::Raw { Layout::Packed } else { Layout::PackedCounters };
+        let counters = Counters::open(block, at, encoding, bytes)?;
+        Ok(Self { width, base: [base as u32, (base >> 32) as u32], ..Self::over(counters, layout, count) })
+    }
+
+    pub fn raw(block: &mut Block, at: u32, element: Element, count: u32) -> Outcome<Self> {
+        let size = element.raw_size().unwrap_or(0) as u8;
+        block.backs(at, count, size.into())?;
+        let layout = match element {
+            Element::Varint => Layout::Counters,
+            Element::String => Layout::Strings,
+            _ => Layout::Packed,
+        };
+        Ok(Self { layout, width: size * 8, ..Self::counters(block, at, Encoding::Raw, count)? })
+    }
+
+    /// Makes RAW values step over the lengths of their array's rows.
+    pub fn between_lengths(self) -> Self {
+        Self { row_left: 0, ..self }
+    }
+
+    pub fn row_lengths(at: u32, element: Element, rows: u32) -> Self {
+        Self { layout: Layout::RowLengths, element, row_left: 0, ..Self::constant(at, rows, 0) }
+    }
+
+    /// Requires that the block ends where this stream does.
+    pub fn last_in(mut self, block: &mut Block) -> Outcome<Self> {
+        self.ends_block = true;
+        self.advance(block, 0)?;
+        Ok(self)
+    }
+
+    /// A bitmap's stream as its bytes rather than its bits.
+    pub fn as_bytes(self) -> Self {
+        let left = self.left.div_ceil(8);
+        Self { width: 8, left, row_left: left, ..self }
+    }
+
+    pub fn at(&self) -> u32 {
+        self.counters.at
+    }
+
+    /// The layout of the counters, or of the byte stream under the slots.
+    pub fn encoding(&self) -> Encoding {
+        self.counters.encoding
+    }
+
+    /// Whether each value is one bit, so that it can be read into bytes.
+    pub fn is_bits(&self) -> bool {
+        self.width == 1 && self.base[0] == 0
+    }
+
+    pub fn is_row_lengths(&self) -> bool {
+        self.layout == Layout::RowLengths
+    }
+
+    pub fn is_raw_strings(&self) -> bool {
+        self.layout == Layout::Strings
+    }
+
+    /// Decodes some values into the start of `out`, and returns how many.
+    #[inline(always)]
+    pub fn step<T: Pod>(&mut self, block: &mut Block, out: &mut [T]) -> Outcome<usize> {
+        self.step_bytes(block, size_of::<T>().trailing_zeros(), bytemuck::must_cast_slice_mut(out))
+    }
+
+    /// `out` is lanes of `1 << scale` bytes. Any layout fills lanes of four; slots fill others too.
+    pub fn step_bytes(&mut self, block: &mut Block, scale: u32, out: &mut [u8]) -> Outcome<usize> {
+        let wanted = (out.len() >> scale).min(self.left as usize).min(CHUNK);
+        let mut done = 0;
+        block.spend(wanted + 16);
+        match self.layout {
+            Layout::Zeroes => {
+                head(out, wanted << scale).fill(0);
+                done = wanted;
+            }
+            Layout::RowLengths => {
+                let out = block.lanes(head(out, wanted << scale))?;
+                return self.step_row_lengths(block, out);
+            }
+            Layout::Strings => {
+                // `counters` is never read, so it still holds the number of all the strings.
+                let before = self.counters.left.wrapping_sub(self.left).wrapping_sub(1);
+                block.kernels.ramp(block.lanes(head(out, wanted << scale))?, before, 1);
+                self.left -= wanted as u32;
+                self.row_left = u32::MAX;
+                return Ok(wanted);
+            }
+            Layout::PackedCounters => done = self.read_counted_slots(block, scale, out, wanted)?,
+            Layout::Counters | Layout::Packed => {
+                for _ in 0..WINDOW {
+                    if done == wanted {
+                        break;
+                    }
+                    let count = self.open_row(block)?.min(wanted - done);
+                    let part = slice_mut(out, done << scale, count << scale);
+                    if self.layout == Layout::Counters {
+                        let part = block.lanes(part)?;
+                        self.counters.read(block, part)?;
+                    } else {
+                        let bits = self.unpack(block, block.rest(self.at()), scale, part)?;
+                        self.counters.at += bits / 8;
+                    }
+                    self.row_left -= count as u32;
+                    done += count;
+                }
+            }
+        }
+        self.advance(block, done)?;
+        Ok(done)
+    }
+
+    /// How many values follow before the next row length.
+    fn open_row(&mut self, block: &mut Block) -> Outcome<usize> {
+        if self.row_left == 0 {
+            block.spend(8);
+            self.row_left = block.count(&mut self.counters.at)?;
+        }
+        Ok(self.row_left as usize)
+    }
+
+    fn advance(&mut self, block: &mut Block, count: usize) -> Outcome {
+        self.left -= count as u32;
+        if self.left > 0 || !self.ends_block {
+            return Ok(());
+        }
+        block.ends_at(self.at() + u32::from(self.layout == Layout::Packed && self.bit > 0))
+    }
+
+    /// Fills `out` from `source`, which holds enough. Returns the bits from the start of `source` to the next slot.
+    fn unpack(&mut self, block: &mut Block, source: &[u8], scale: u32, out: &mut [u8]) -> Outcome<u32> {
+        let base = u64::from(self.base[0]) | u64::from(self.base[1]) << 32;
+        let packing = Packing { bit: self.bit.into(), width: self.width.into(), base };
+        let bits = packing.bit + (out.len() >> scale) as u32 * packing.width;
+        let verbatim =
+            cfg!(target_endian = "little") && packing.width == 8 << scale && base == 0 && scale > 0;
+        match scale {
+            _ if verbatim || scale > 3 => {
+                out.copy_from_slice(source.get(..out.len()).ok_or_else(|| block.overrun(self.at()))?);
+            }
+            0 => block.kernels.unpack_bits(source, packing.bit, out),
+            2 => block.kernels.unpack32(source, packing, block.lanes(out)?),
+            _ => block.kernels.unpack64(source, packing, block.lanes(out)?),
+        }
+        self.bit = bits as u8 % 8;
+        Ok(bits)
+    }
+
+    /// Passes the bytes through a window, so that they never exist in full.
+    #[inline(never)]
+    fn read_counted_slots(
+        &mut self,
+        block: &mut Block,
+        scale: u32,
+        out: &mut [u8],
+        wanted: usize,
+    ) -> Outcome<usize> {
+        // The slack lets the kernel read whole vectors to the end.
+        const SLACK: usize = if SMALL { 1 } else { 72 };
+        let (mut words, mut bytes) = ([0; WINDOW], [0; WINDOW + SLACK]);
+        let (bit, width) = (usize::from(self.bit), usize::from(self.width));
+        let count = wanted.min((WINDOW * 8 - bit).checked_div(width).unwrap_or(0));
+        let (needed, carried) = ((bit + count * width).div_ceil(8), usize::from(bit > 0));
+        let (start, words) = (self.at(), head(&mut words, needed - carried));
+        self.counters.read(block, words)?;
+        let largest = block.kernels.max(words);
+        if largest > 0xFF {
+            return Err(block.fail(ErrorKind::BadByte, start, largest as i32, 0xFF));
+        }
+        bytes[0] = self.carry;
+        let fresh = &mut bytes[carried..];
+        block.kernels.vectorized(
+            #[inline(always)]
+            || {
+                fresh.iter_mut().zip(&*words).for_each(|(byte, &word)| *byte = word as u8);
+            },
+        );
+        let bits = self.unpack(block, &bytes, scale, head(out, count << scale))?;
+        self.carry = bytes.get(bits as usize / 8).copied().unwrap_or(0);
+        block.spend(needed);
+        Ok(count)
+    }
+
+    /// Reads lengths and skips the values between them, also those of the last row.
+    fn step_row_lengths(&mut self, block: &mut Block, out: &mut [u32]) -> Outcome<usize> {
+        let (at, mut done) = (&mut self.counters.at, 0);
+        for _ in 0..WINDOW {
+            block.spend(4);
+            if self.row_left == 0 {
+                let Some(slot) = out.get_mut(done) else { break };
+                *slot = block.count(at)?;
+                self.row_left = *slot;
+                self.left -= 1;
+                done += 1;
+            } else if let Some(size) = self.element.raw_size() {
+                block.backs(*at, self.row_left, size as u32)?;
+                *at += core::mem::take(&mut self.row_left) * size as u32;
+            } else if self.element == Element::String {
+                let length = block.count(at)?;
+                block.take(at, length)?;
+                self.row_left -= 1;
+            } else {
+                block.counter(at)?;
+                self.row_left -= 1;
+            }
+        }
+        Ok(done)
+    }
+
+    /// The next RAW string's bytes, or none if an empty row came first.
+    pub fn step_raw_string<'f>(&mut self, block: &mut Block<'f>) -> Outcome<Option<&'f [u8]>> {
+        // Reading numbers loses the place in the bytes.
+        if self.row_left == u32::MAX {
+            return Err(block.misuse());
+        }
+        if self.open_row(block)? == 0 {
+            return Ok(None);
+        }
+        let length = block.count(&mut self.counters.at)?;
+        let bytes = block.take(&mut self.counters.at, length)?;
+        self.row_left -= 1;
+        self.left -= 1;
+        Ok(Some(bytes))
+    }
+
+    /// Drops the rest of the run that the last value came from. Returns how many values that was.
+    pub fn skip_repeats(&mut self, block: &mut Block) -> Outcome<u32> {
+        let skipped = if self.layout == Layout::Counters { self.counters.skip_repeats() } else { 0 };
+        self.row_left -= skipped;
+        self.advance(block, skipped as usize)?;
+        Ok(skipped)
+    }
+
+    /// Moves a bitmap or an array's lengths toward their end, at the cost of their bytes.
+    /// Returns the sum of the lengths passed, or none once `at` is the end.
+    pub fn survey(&mut self, block: &mut Block) -> Outcome<Option<u64>> {
+        Ok(match self.layout {
+            Layout::RowLengths if self.left > 0 || self.row_left > 0 => {
+                let mut lengths = [0; WINDOW];
+                self.step_row_lengths(block, head(&mut lengths, self.left as usize))?;
+                Some(lengths.iter().map(|&length| u64::from(length)).sum())
+            }
+            Layout::Counters if self.counters.left > 0 => Some(self.counters.survey(block, true)?),
+            Layout::PackedCounters if self.counters.left > 0 => {
+                Some(self.counters.survey(block, false).map(|_| 0)?)
+            }
+            Layout::Packed => {
+                self.counters.at += core::mem::take(&mut self.counters.left);
+                None
+            }
+            _ => None,
+        })
+    }
+}

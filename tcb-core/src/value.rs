@@ -1,0 +1,177 @@
+//! The types that values are decoded to.
+
+use core::fmt;
+
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+
+use crate::format::Element;
+
+/// What a value is in memory. The numbers never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, NoUninit, CheckedBitPattern)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum ValueType {
+    /// An `i32` from a varint column. Any value is valid.
+    Enum = 0,
+    /// A byte of 0 or 1.
+    Bool = 1,
+    /// An `i32`, from an i32 or varint column.
+    I32 = 2,
+    /// An `i64`, from an i64, i32 or varint column.
+    I64 = 3,
+    /// An `f32`.
+    F32 = 4,
+    /// An `f64`, from an f64, f32 or i32 column.
+    F64 = 5,
+    /// A view of a string: its address and its length.
+    Str = 6,
+    /// A [`Uuid`].
+    Uuid = 7,
+    /// A date or a duration: an `i64` of 100 ns ticks, from an i64 column only.
+    Ticks = 8,
+    /// A string's number in its column's dictionary, as a `u8`.
+    Code8 = 9,
+    /// The same as a `u16`.
+    Code16 = 10,
+    /// The same as a `u32`.
+    Code32 = 11,
+}
+
+impl ValueType {
+    /// The type with this number.
+    pub fn from_number(number: u8) -> Option<Self> {
+        bytemuck::checked::try_cast(number).ok()
+    }
+
+    /// The type that holds this element without widening it.
+    pub const fn of(element: Element) -> Self {
+        match element {
+            Element::Varint => Self::Enum,
+            Element::Bool => Self::Bool,
+            Element::I32 => Self::I32,
+            Element::I64 => Self::I64,
+            Element::F32 => Self::F32,
+            Element::F64 => Self::F64,
+            Element::String => Self::Str,
+            Element::Uuid => Self::Uuid,
+        }
+    }
+
+    /// The element that this type stands for on the wire.
+    pub const fn element(self) -> Element {
+        match self {
+            Self::Enum => Element::Varint,
+            Self::Bool => Element::Bool,
+            Self::I32 => Element::I32,
+            Self::I64 | Self::Ticks => Element::I64,
+            Self::F32 => Element::F32,
+            Self::F64 => Element::F64,
+            Self::Str | Self::Code8 | Self::Code16 | Self::Code32 => Element::String,
+            Self::Uuid => Element::Uuid,
+        }
+    }
+
+    /// Whether a column of `element` can be decoded to this type.
+    pub const fn accepts(self, element: Element) -> bool {
+        match self {
+            Self::Ticks => matches!(element, Element::I64),
+            _ => element.reads_as(self.element()),
+        }
+    }
+
+    /// The bytes of one value on this target.
+    pub const fn size(self) -> usize {
+        self.size_with(size_of::<usize>())
+    }
+
+    pub(crate) const fn size_with(self, pointer: usize) -> usize {
+        match self {
+            Self::Bool | Self::Code8 => 1,
+            Self::Code16 => 2,
+            Self::Enum | Self::I32 | Self::F32 | Self::Code32 => 4,
+            Self::I64 | Self::F64 | Self::Ticks => 8,
+            Self::Str => 2 * pointer,
+            Self::Uuid => 16,
+        }
+    }
+
+    /// How many strings this type can tell apart.
+    pub(crate) const fn codes(self) -> u32 {
+        match self {
+            Self::Code8 => 1 << 8,
+            Self::Code16 => 1 << 16,
+            _ => u32::MAX,
+        }
+    }
+}
+
+/// Sixteen bytes as the file has them, in the order of a .NET `Guid`. It prints as lowercase 8-4-4-4-12.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(transparent)]
+pub struct Uuid(pub [u8; 16]);
+
+impl fmt::Display for Uuid {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        [3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15].into_iter().try_for_each(|at| {
+            let dash = if matches!(at, 5 | 7 | 8 | 10) { "-" } else { "" };
+            write!(out, "{dash}{:02x}", self.0[at])
+        })
+    }
+}
+
+/// A type that a [`Cursor`](crate::Cursor) decodes to. `u8`, `u16` and `u32` are codes of strings.
+pub trait Value: Copy + Default + sealed::Bits {
+    /// Its name at run time.
+    const TYPE: ValueType;
+}
+
+pub(crate) mod sealed {
+    /// The plain bytes that the decoder writes for a value.
+    pub trait Bits: Sized {
+        type Bits: bytemuck::Pod;
+
+        fn from_bits(bits: Self::Bits) -> Self;
+        /// The same memory as bytes, unless some bytes would not be a valid value.
+        fn as_bytes(values: &mut [Self]) -> Option<&mut [u8]>;
+    }
+}
+
+macro_rules! plain_values {
+    ($($type:ty => $name:ident),*) => {$(
+        impl Value for $type {
+            const TYPE: ValueType = ValueType::$name;
+        }
+
+        impl sealed::Bits for $type {
+            type Bits = Self;
+
+            fn from_bits(bits: Self) -> Self {
+                bits
+            }
+
+            fn as_bytes(values: &mut [Self]) -> Option<&mut [u8]> {
+                Some(bytemuck::must_cast_slice_mut(values))
+            }
+        }
+    )*};
+}
+
+plain_values!(i32 => I32, i64 => I64, f32 => F32, f64 => F64, Uuid => Uuid, u8 => Code8, u16 => Code16, u32 => Code32);
+
+impl Value for bool {
+    const TYPE: ValueType = ValueType::Bool;
+}
+
+impl sealed::Bits for bool {
+    type Bits = u8;
+
+    fn from_bits(bits: u8) -> Self {
+        bits != 0
+    }
+
+    fn as_bytes(_: &mut [Self]) -> Option<&mut [u8]> {
+        None
+    }
+}
