@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::problems::Problems;
+
 /// Unity projects name their tables `.bytes`.
 pub const TABLE_EXTENSIONS: &[&str] = &["tcb", "bytes"];
 
@@ -48,4 +50,14 @@ pub fn find(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     }
     ensure!(!found.is_empty(), "{}: the folder has no .{} files", path.display(), extensions.join(" or ."));
     Ok(found)
+}
+
+/// [`find`] for each of `paths`, going on past those that fail.
+pub fn find_all(paths: &[PathBuf], extensions: &[&str], problems: &mut Problems) -> Vec<PathBuf> {
+    paths.iter().filter_map(|path| problems.keep(find(path, extensions))).flatten().collect()
+}
+
+/// Whether the name is that of a table.
+pub fn is_table(path: &Path) -> bool {
+    TABLE_EXTENSIONS.contains(&extension(path).as_str())
 }

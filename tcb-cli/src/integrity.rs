@@ -34,7 +34,7 @@ pub fn check(tables: &[Typed], schema: &Schema, problems: &mut Problems) {
 type KeyCells<'a> = Vec<(&'a Field, Cell<'a>)>;
 
 /// Each row that repeats `key`, with the row that had it first.
-pub fn duplicates<'a>(typed: &'a Typed, key: &Key) -> Vec<(usize, usize, KeyCells<'a>)> {
+fn duplicates<'a>(typed: &'a Typed, key: &Key) -> Vec<(usize, usize, KeyCells<'a>)> {
     let columns = key.fields.iter().map(|name| {
         let field = typed.table.field(name)?;
         Some((field, typed.data.column(field.tag)?.cells()))
@@ -86,6 +86,5 @@ fn check_reference(
 }
 
 fn show(schema: &Schema, field: &Field, cell: &Cell<'_>) -> String {
-    let scalar = &field.field_type.scalar;
-    excerpt(&Shower { scalar, labels: schema.labels(scalar) }.text(cell))
+    excerpt(&Shower::of(field, schema).text(cell))
 }

@@ -41,9 +41,10 @@ impl Manifest {
         files::read_json(&folder.join(FILE_NAME))
     }
 
-    /// Whether it lists a file of this name.
-    pub fn lists(&self, name: &str) -> bool {
-        self.items.iter().any(|item| item.name == name)
+    /// Whether it lists this file of its folder.
+    pub fn lists(&self, file: &Path) -> bool {
+        let folder = crate::output::folder_of(file);
+        self.items.iter().any(|item| item.path(folder).is_ok_and(|path| path.file_name() == file.file_name()))
     }
 
     /// The file of the manifest for `folder` once `written` is in it. Tables that this one lists and that

@@ -1,7 +1,8 @@
 //! Writes TCB game tables, byte for byte as Tabbit's converter does.
 //!
 //! A [`Table`] owns its values, column by column. [`Table::encode`] measures every legal encoding of
-//! every stream and keeps the smallest, and [`seal`] encrypts and signs the result.
+//! every stream and keeps the smallest, and [`seal`] encrypts and signs the result. [`Table::decode`]
+//! goes the other way, for tools that have a heap.
 //!
 //! ```
 //! use tcb_write::{Column, Table, Values};
@@ -19,6 +20,7 @@
 
 mod block;
 mod column;
+mod decode;
 mod dictionary;
 mod error;
 mod integers;
@@ -31,6 +33,7 @@ mod values;
 
 pub use block::Candidate;
 pub use column::{Cell, Column, Elements};
+pub use decode::{Batches, measure, verify};
 pub use error::Error;
 pub use pins::Level;
 pub use seal::seal;

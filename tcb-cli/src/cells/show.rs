@@ -4,7 +4,7 @@ use tcb_write::{Cell, Element, Value};
 use uuid::Uuid;
 
 use super::time;
-use crate::schema::{Labels, Scalar};
+use crate::schema::{Field, Labels, Scalar, Schema};
 use crate::text::quoted;
 
 /// Shows values of one type.
@@ -16,9 +16,15 @@ pub struct Shower<'s> {
     pub labels: Option<&'s Labels>,
 }
 
-impl Shower<'_> {
+impl<'s> Shower<'s> {
     /// Shows values as their elements, with no further meaning.
     pub const PLAIN: Self = Self { scalar: &Scalar::Plain(Element::String), labels: None };
+
+    /// Shows the values of `field`.
+    pub fn of(field: &'s Field, schema: &'s Schema) -> Self {
+        let scalar = &field.field_type.scalar;
+        Self { scalar, labels: schema.labels(scalar) }
+    }
 
     /// A cell of a sheet: nothing if it is absent, and an array as JSON.
     pub fn text(&self, cell: &Cell<'_>) -> String {

@@ -9,7 +9,11 @@ use clap::{Parser, Subcommand};
 use crate::problems::{self, Usage};
 
 mod completions;
+mod dump;
+mod inspect;
 mod pack;
+mod schema;
+mod verify;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -31,6 +35,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Pack(pack::Args),
+    Schema(schema::Args),
+    Inspect(inspect::Args),
+    Dump(dump::Args),
+    Verify(verify::Args),
     Completions(completions::Args),
 }
 
@@ -38,6 +46,10 @@ impl Command {
     fn run(self, out: &mut dyn Write) -> Result<()> {
         match self {
             Self::Pack(args) => pack::run(&args, out),
+            Self::Schema(args) => schema::run(&args, out),
+            Self::Inspect(args) => inspect::run(&args, out),
+            Self::Dump(args) => dump::run(&args, out),
+            Self::Verify(args) => verify::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),
         }
     }

@@ -4,10 +4,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use tcb_core::File;
 
 use crate::keys::{KeyArgs, Keys};
 use crate::manifest::{self, Manifest};
-use crate::problems::{Problems, Usage};
+use crate::problems::{Problems, Usage, note};
 use crate::schema::{Schema, Table};
 use crate::sheet::{self, Source, Typed};
 use crate::text::{Align, Grid, counted, for_terminal};
@@ -53,12 +54,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     }
     let schema = args.schema.as_deref().map(Schema::load).transpose()?;
     let mut problems = Problems::default();
-    let mut paths: Vec<_> = args
-        .inputs
-        .iter()
-        .filter_map(|input| problems.keep(files::find(input, sheet::EXTENSIONS)))
-        .flatten()
-        .collect();
+    let mut paths = files::find_all(&args.inputs, sheet::EXTENSIONS, &mut problems);
     paths.retain(|path| !path.ends_with(manifest::FILE_NAME) && !path.ends_with(baseline::FILE_NAME));
     let mut tables = read_tables(args, &paths, schema.as_ref(), &mut problems)?;
     schema.iter().for_each(|schema| integrity::check(&tables, schema, &mut problems));
@@ -80,7 +76,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     // A single file gets no manifest of its own, but must not outdate the one beside it.
     let beside = folder.unwrap_or(output::folder_of(&args.output));
     let old = Manifest::load(beside).unwrap_or_default();
-    if folder.is_some() || old.lists(&args.output.file_name().unwrap_or_default().to_string_lossy()) {
+    if folder.is_some() || old.lists(&args.output) {
         written.push(old.updated(beside, &written)?);
     }
     output::replace(&written)?;
@@ -115,8 +111,7 @@ fn destination_folder(output: &Path, tables: usize) -> Result<Option<&Path>, Usa
     if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
         return Ok(Some(output));
     }
-    if tables > 1 && (output.exists() || files::TABLE_EXTENSIONS.contains(&files::extension(output).as_str()))
-    {
+    if tables > 1 && (output.exists() || files::is_table(output)) {
         return Err(Usage(format!(
             "the inputs hold {tables} tables: give -o a folder, not {}",
             output.display()
@@ -171,6 +166,14 @@ fn refuse_overwriting<'a>(path: &Path, mut inputs: impl Iterator<Item = &'a Path
 
 fn encode(typed: &Typed, keys: &Keys) -> Result<Vec<u8>> {
     let mut file = typed.data.encode()?;
+    let measured =
+        File::open(&file).and_then(|open| open.columns().try_for_each(|c| tcb_write::measure(&c).map(drop)));
+    if let Err(error) = measured {
+        note(format_args!(
+            "{}: a reader with the default limits will refuse the table: {error}",
+            typed.origin
+        ));
+    }
     tcb_write::seal(&mut file, keys.cipher.as_ref(), keys.mac.as_ref())?;
     Ok(file)
 }

@@ -1,6 +1,6 @@
 //! Whether a file's columns are what the schema's fields expect.
 
-use tcb_write::{Cell, Column, ColumnType};
+use tcb_write::ColumnType;
 
 use super::{Field, FieldType, Shape};
 
@@ -16,12 +16,11 @@ impl Field {
         }
     }
 
-    /// Refuses an array of another length than a fixed one. `column` starts after `rows_before` rows.
-    pub fn check_lengths(&self, column: &Column, rows_before: usize) -> Result<(), String> {
-        let Shape::Fixed(length) = self.field_type.shape else { return Ok(()) };
-        let misfit = |cell| matches!(cell, Cell::Many(elements) if elements.iter().len() != length as usize);
-        match column.cells().position(misfit) {
-            Some(row) => Err(format!("row {} does not have {length} elements", rows_before + row + 1)),
+    /// Refuses an array of another length than a fixed one, given each present row's length.
+    pub fn check_lengths(&self, mut lengths: impl Iterator<Item = Option<usize>>) -> Result<(), String> {
+        let Shape::Fixed(fixed) = self.field_type.shape else { return Ok(()) };
+        match lengths.position(|length| length.is_some_and(|length| length != fixed as usize)) {
+            Some(row) => Err(format!("row {} does not have {fixed} elements", row + 1)),
             None => Ok(()),
         }
     }

@@ -159,7 +159,12 @@ impl Field {
 
     /// The field for a column of which only its file tells.
     pub fn unnamed(tag: u32, column_type: tcb_write::ColumnType) -> Self {
-        Self::new(tag, format!("tag{tag}"), column_type.into())
+        Self::new(tag, Self::name_for(tag), column_type.into())
+    }
+
+    /// What a column is called when nothing names it.
+    pub fn name_for(tag: u32) -> String {
+        format!("tag{tag}")
     }
 }
 

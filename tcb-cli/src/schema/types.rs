@@ -80,6 +80,13 @@ impl FieldType {
             .with_element_nullable(self.holes)
     }
 
+    /// The type that a file's descriptor gives. Versions 105 and 106 know fixed lengths.
+    pub fn of_column(column: &tcb_core::Column<'_>) -> tcb_core::Result<Self> {
+        let plain = Self::from(column.column_type()?);
+        let fixed = column.fixed_length().filter(|length| (1..=u16::MAX.into()).contains(length));
+        Ok(Self { shape: fixed.map_or(plain.shape, Shape::Fixed), ..plain })
+    }
+
     /// Whether a column of type `found` loads into this field. Dates and durations take no widening.
     pub fn reads(&self, found: ColumnType) -> bool {
         let is_time = matches!(self.scalar, Scalar::Date | Scalar::Duration);

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tcb_write::Column;
+use tcb_write::{Cell, Column};
 
 use super::cell::CellReader;
 use super::headings::{Heading, field_index};
@@ -94,7 +94,11 @@ impl Typed {
         for field in &self.table.fields {
             let column = self.data.column(field.tag);
             let fits = field.check_type(column.map(Column::column_type));
-            let lengths = column.iter().try_for_each(|column| field.check_lengths(column, 0));
+            let lengths =
+                field.check_lengths(column.into_iter().flat_map(Column::cells).map(|cell| match cell {
+                    Cell::Many(elements) => Some(elements.iter().len()),
+                    _ => None,
+                }));
             if let Err(cause) = fits.and(lengths) {
                 problems
                     .add(format_args!("{}, column {} (tag {})", self.origin, field.name, field.tag), cause);

@@ -1,0 +1,174 @@
+//! `tcb dump`.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use tcb_core::Plan;
+use tcb_write::{Batches, Cell, Element, Value};
+
+use crate::cells::Shower;
+use crate::column_json;
+use crate::problems::note;
+use crate::schema::Scalar;
+use crate::table_file::{ReadArgs, TableFile};
+use crate::text::{Align, Grid, counted, for_spreadsheet, for_terminal, quoted};
+
+/// Print a table's values
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tcb dump Item.tcb --schema schema.toml             With names, labels and dates
+  tcb dump Item.tcb --format json | jq '.[0]'
+  tcb dump Item.tcb --format columns > Item.json     Exact: `tcb pack` gives the file back")]
+pub struct Args {
+    /// The table
+    file: PathBuf,
+    /// How to print it
+    #[arg(short, long, default_value = "table")]
+    format: Format,
+    /// In CSV, put no apostrophe before text that a spreadsheet would run as a formula
+    #[arg(long)]
+    verbatim: bool,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Lined up for reading
+    Table,
+    /// A row of headings, then a line a row
+    Csv,
+    /// An array of objects, a line a row
+    Json,
+    /// Column JSON, with types and with floats as their bits
+    Columns,
+}
+
+/// The rows that are decoded at a time.
+const BATCH: usize = 1024;
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    let reader = args.read.reader()?;
+    let table = reader.read(&args.file)?;
+    // Checked first, so that a bad file never leaves half a table in a pipe.
+    let plans = table.verify()?;
+    let tags = || plans.iter().map(|plan| plan.column().tag());
+    let dump = Dump {
+        rows: table.open()?.rows(),
+        names: tags().map(|tag| table.column_name(tag)).collect(),
+        showers: tags().map(|tag| table.shower(tag)).collect(),
+        plans: &plans,
+    };
+    match args.format {
+        Format::Table => dump.table(out),
+        Format::Csv => dump.csv(args.verbatim, out),
+        Format::Json => dump.json(out),
+        Format::Columns => dump.columns(&table, out),
+    }
+}
+
+struct Dump<'a> {
+    rows: usize,
+    names: Vec<String>,
+    showers: Vec<Shower<'a>>,
+    plans: &'a [Plan<'a>],
+}
+
+impl Dump<'_> {
+    /// Calls `print` with each row's number and its cells, as `show` gives them.
+    fn each_row(
+        &self,
+        mut show: impl FnMut(&Shower<'_>, &Cell<'_>) -> String,
+        mut print: impl FnMut(usize, Vec<String>) -> io::Result<()>,
+    ) -> Result<()> {
+        let mut readers = self.plans.iter().map(Batches::new).collect::<Result<Vec<_>, _>>()?;
+        for first in (0..self.rows).step_by(BATCH) {
+            let batch = readers.iter_mut().map(|reader| reader.read(BATCH)).collect::<Result<Vec<_>, _>>()?;
+            let mut columns: Vec<_> = batch.iter().map(|column| column.cells()).zip(&self.showers).collect();
+            for row in first..self.rows.min(first + BATCH) {
+                let cells =
+                    columns.iter_mut().filter_map(|(cells, shower)| Some(show(shower, &cells.next()?)));
+                print(row, cells.collect())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn table(&self, out: &mut dyn Write) -> Result<()> {
+        let align = |(plan, shower): (&Plan<'_>, &Shower<'_>)| {
+            let of = plan.column_type();
+            let words = matches!(of.element, Element::Bool | Element::String | Element::Uuid)
+                || matches!(shower.scalar, Scalar::Enum(_) | Scalar::Bitset(_) | Scalar::Date);
+            if of.array || words { Align::Left } else { Align::Right }
+        };
+        let mut grid = Grid::new(self.names.iter().zip(self.plans.iter().zip(&self.showers).map(align)));
+        self.each_row(
+            |shower, cell| if *cell == Cell::Absent { "null".into() } else { shower.text(cell) },
+            |row, cells| {
+                grid.row(cells);
+                if (row + 1) % BATCH == 0 { grid.print(out) } else { Ok(()) }
+            },
+        )?;
+        Ok(grid.print(out)?)
+    }
+
+    fn csv(&self, verbatim: bool, out: &mut dyn Write) -> Result<()> {
+        let (on_terminal, mut guarded) = (io::stdout().is_terminal(), 0);
+        let mut guard = |text: &str| {
+            let safe = if verbatim { text.into() } else { for_spreadsheet(text) };
+            guarded += usize::from(safe.len() != text.len());
+            if on_terminal { for_terminal(&safe).into_owned() } else { safe.into_owned() }
+        };
+        let mut writer = csv::Writer::from_writer(out);
+        let mut write = |cells: Vec<String>| {
+            writer.write_record(cells).map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(error) => error,
+                other => io::Error::other(format!("{other:?}")),
+            })
+        };
+        write(self.names.iter().map(|name| guard(name)).collect())?;
+        let show = |shower: &Shower<'_>, cell: &Cell<'_>| match (cell, shower.labels) {
+            (Cell::One(Value::String(_)), _) | (_, Some(_)) => guard(&shower.text(cell)),
+            _ => shower.text(cell),
+        };
+        self.each_row(show, |_, cells| write(cells))?;
+        writer.flush()?;
+        if guarded > 0 {
+            let cells = counted(guarded, "cell");
+            note(format_args!(
+                "{cells} got an apostrophe, so as not to run as a formula; --verbatim leaves it out"
+            ));
+        }
+        Ok(())
+    }
+
+    fn json(&self, out: &mut dyn Write) -> Result<()> {
+        let keys: Vec<_> = self.names.iter().map(|name| quoted(name)).collect();
+        write!(out, "[")?;
+        self.each_row(
+            |shower, cell| shower.json(cell),
+            |row, cells| {
+                let members: Vec<_> =
+                    keys.iter().zip(cells).map(|(key, cell)| format!("{key}: {cell}")).collect();
+                write!(out, "{}\n{{{}}}", if row == 0 { "" } else { "," }, members.join(", "))
+            },
+        )?;
+        Ok(writeln!(out, "\n]")?)
+    }
+
+    fn columns(&self, table: &TableFile<'_>, out: &mut dyn Write) -> Result<()> {
+        let mut writer = column_json::Writer::new(out, self.rows)?;
+        for plan in self.plans {
+            let tag = plan.column().tag();
+            let name = table.field(tag).map(|field| field.name.as_str());
+            writer.column(tag, name, plan.column_type(), plan.column().encoding()?)?;
+            let mut reader = Batches::new(plan)?;
+            for _ in (0..self.rows).step_by(BATCH) {
+                reader.read(BATCH)?.cells().try_for_each(|cell| writer.cell(&cell))?;
+            }
+        }
+        Ok(writer.finish()?)
+    }
+}

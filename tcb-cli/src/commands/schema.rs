@@ -1,0 +1,103 @@
+//! `tcb schema`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use tcb_write::Column;
+
+use crate::draft::Draft;
+use crate::keys::KeyArgs;
+use crate::problems::{Problems, Usage, note};
+use crate::schema::{Field, FieldType, Schema, Table};
+use crate::table_file::{ReadArgs, TableReader};
+use crate::{baseline, files, manifest, output, progress, sheet};
+
+/// Draft a schema from sheets, from tables, or from tables and Tabbit's schema-baseline.json
+///
+/// Sheets give names and inferred types. Tables give tags and exact types, and take names from a baseline
+/// or from a sheet of the same name. Enums, dates and references are left for you to add.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tcb schema sheets/ -o schema.toml
+  tcb schema tables/ schema-baseline.json -o schema.toml")]
+pub struct Args {
+    /// Sheets, tables, a baseline, or folders of them
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long, requires = "output")]
+    force: bool,
+    /// Lift the limits on rows, columns, elements and text, for tables that you trust
+    #[arg(long)]
+    no_limits: bool,
+    #[command(flatten)]
+    sheets: sheet::Options,
+    #[command(flatten)]
+    keys: KeyArgs,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    if let Some(path) =
+        args.output.as_ref().filter(|path| !args.force && path.metadata().is_ok_and(|old| old.len() > 0))
+    {
+        bail!(Usage(format!(
+            "{} exists and may hold your edits: pass --force to replace it",
+            path.display()
+        )));
+    }
+    let reader =
+        ReadArgs { keys: args.keys.clone(), no_limits: args.no_limits, ..Default::default() }.reader()?;
+    let (mut draft, mut problems) = (Draft::default(), Problems::default());
+    let extensions = [sheet::EXTENSIONS, files::TABLE_EXTENSIONS].concat();
+    let mut paths = files::find_all(&args.inputs, &extensions, &mut problems);
+    paths.retain(|path| !path.ends_with(manifest::FILE_NAME));
+    for path in progress::over("reading", paths, |path| path.display().to_string()) {
+        let added = if files::is_table(&path) {
+            add_file(&mut draft, &path, &reader)
+        } else if baseline::is_baseline(&path) {
+            baseline::load(&path).map(|tables| draft.add_baseline(tables))
+        } else {
+            add_sheets(&mut draft, &path, &args.sheets)
+        };
+        problems.keep(added);
+    }
+    let text = problems.or(draft)?.finish().to_string();
+    Schema::parse(&text, "the draft")?;
+    match &args.output {
+        Some(path) => output::replace(&[(path.clone(), text.into_bytes())]),
+        None => Ok(out.write_all(text.as_bytes())?),
+    }
+}
+
+fn add_file(draft: &mut Draft, path: &Path, reader: &TableReader) -> Result<()> {
+    let file = reader.read(path)?;
+    let mut table = Table { name: file.name.clone(), ..Table::default() };
+    let plans = file.verify()?;
+    for column in plans.iter().map(|plan| plan.column()) {
+        table.fields.push(Field::new(
+            column.tag(),
+            Field::name_for(column.tag()),
+            FieldType::of_column(column)?,
+        ));
+    }
+    let first = plans.first().filter(|_| table.fields[0].can_be_key());
+    let first = first.map(|plan| Column::decode(plan.column())).transpose()?;
+    draft.add_file(table, first.as_ref()).map_err(|cause| anyhow!("{}: {cause}", path.display()))
+}
+
+fn add_sheets(draft: &mut Draft, path: &Path, options: &sheet::Options) -> Result<()> {
+    let mut problems = Problems::default();
+    for source in sheet::read(path, &files::read(path)?, options)? {
+        let Some(typed) = source.into_typed(None, &mut problems) else { continue };
+        typed.ambiguities.messages().iter().for_each(note);
+        if let Err(cause) = draft.add_sheet(typed.table, typed.data.columns.first()) {
+            problems.add(typed.origin, cause);
+        }
+    }
+    Ok(problems.or(())?)
+}

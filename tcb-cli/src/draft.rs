@@ -1,0 +1,109 @@
+//! A first schema from what sheets, tables and a baseline each know.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use tcb_write::Column;
+
+use crate::problems::note;
+use crate::schema::{Field, Key, Schema, Table, find_name};
+
+/// What the inputs say of each table, by its name in lowercase.
+#[derive(Default)]
+pub struct Draft {
+    sheets: IndexMap<String, Table>,
+    files: IndexMap<String, Table>,
+    baseline: Vec<Table>,
+}
+
+impl Draft {
+    /// Adds a sheet, which knows names. `first` is its first column, the likeliest key.
+    pub fn add_sheet(&mut self, table: Table, first: Option<&Column>) -> Result<(), String> {
+        add(&mut self.sheets, table, first)
+    }
+
+    /// Adds a table's file, which knows tags and types.
+    pub fn add_file(&mut self, table: Table, first: Option<&Column>) -> Result<(), String> {
+        add(&mut self.files, table, first)
+    }
+
+    /// Adds a baseline, which knows names and retired tags.
+    pub fn add_baseline(&mut self, tables: Vec<Table>) {
+        self.baseline.extend(tables);
+    }
+
+    /// The schema, still to be checked.
+    pub fn finish(mut self) -> Schema {
+        for (key, file) in &mut self.files {
+            let in_baseline = find_name(self.baseline.iter().map(|table| table.name.as_str()), &file.name);
+            match (self.sheets.shift_remove(key), in_baseline) {
+                (_, Some(index)) => name_by_tag(file, &self.baseline[index]),
+                (Some(sheet), None) => name_by_position(file, &sheet),
+                (None, None) if self.baseline.is_empty() => {}
+                (None, None) => note(format_args!("the baseline has no table {}", file.name)),
+            }
+        }
+        if self.files.is_empty() && !self.baseline.is_empty() {
+            note("a baseline does not say which fields are optional: give the .tcb files too");
+            self.files.extend(self.baseline.into_iter().map(|table| (table.name.to_lowercase(), table)));
+            self.sheets.retain(|key, _| !self.files.contains_key(key));
+        }
+        let mut tables: Vec<_> = self.files.into_values().chain(self.sheets.into_values()).collect();
+        tables.iter_mut().for_each(finish_names);
+        Schema { tables, ..Schema::default() }
+    }
+}
+
+/// A key's field is filled in once names are final.
+fn add(tables: &mut IndexMap<String, Table>, mut table: Table, first: Option<&Column>) -> Result<(), String> {
+    Table::check_name(&table.name)?;
+    let mut seen = HashSet::new();
+    if table.fields.first().is_some_and(Field::can_be_key)
+        && first
+            .is_some_and(|column| column.rows() > 0 && column.values.iter().all(|value| seen.insert(value)))
+    {
+        table.keys.push(Key { fields: Vec::new(), unique: true });
+    }
+    match tables.insert(table.name.to_lowercase(), table) {
+        Some(twin) => Err(format!("another input holds a table {} too: rename one", twin.name)),
+        None => Ok(()),
+    }
+}
+
+fn name_by_tag(file: &mut Table, baseline: &Table) {
+    file.retired = baseline.retired.clone();
+    file.fields.retain(|field| !baseline.retired.contains(&field.tag));
+    for known in &baseline.fields {
+        match file.fields.iter_mut().find(|field| field.tag == known.tag) {
+            Some(field) => field.name = known.name.clone(),
+            None => file.fields.push(known.clone()),
+        }
+    }
+    if !file.fields.first().is_some_and(Field::can_be_key) {
+        file.keys.clear();
+    }
+}
+
+fn name_by_position(file: &mut Table, sheet: &Table) {
+    if file.fields.len() != sheet.fields.len() {
+        return note(format_args!("the sheet and the file of {} differ in their columns", file.name));
+    }
+    file.fields.iter_mut().zip(&sheet.fields).for_each(|(field, named)| field.name = named.name.clone());
+}
+
+/// A heading such as `No.` or `hp.max` beside `hp` cannot be a dotted name, so its dots are replaced.
+fn finish_names(table: &mut Table) {
+    let names: HashSet<_> = table.fields.iter().map(|field| field.name.clone()).collect();
+    for field in &mut table.fields {
+        let name = &field.name;
+        if name.split('.').any(str::is_empty)
+            || name.match_indices('.').any(|(at, _)| names.contains(&name[..at]))
+        {
+            let plain = name.replace('.', "_");
+            field.heading = Some(std::mem::replace(&mut field.name, plain));
+        }
+    }
+    for key in &mut table.keys {
+        key.fields.extend(table.fields.first().map(|field| field.name.clone()));
+    }
+}

@@ -1,0 +1,168 @@
+//! A table's file as the reading commands see it: unsealed, opened, and with its schema if there is one.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use tcb_core::{Column, ErrorKind, File, Header, Limits, Options, Plan, envelope};
+
+use crate::cells::Shower;
+use crate::files;
+use crate::keys::{KeyArgs, Keys};
+use crate::problems::Problems;
+use crate::schema::{Field, Schema, Table};
+
+/// The options of every command that reads tables.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct ReadArgs {
+    /// The schema that gives names, labels and dates, and types to check
+    #[arg(short, long, value_name = "FILE")]
+    pub schema: Option<PathBuf>,
+    /// The table in the schema [default: the file's name]
+    #[arg(long, value_name = "NAME", requires = "schema")]
+    pub table: Option<String>,
+    /// Lift the limits on rows, columns, elements and text, for files that you trust
+    #[arg(long)]
+    pub no_limits: bool,
+    /// Where the keys are.
+    #[command(flatten)]
+    pub keys: KeyArgs,
+}
+
+impl ReadArgs {
+    /// Reads the keys and the schema.
+    pub fn reader(&self) -> Result<TableReader> {
+        let mut options = Options::default();
+        if self.no_limits {
+            let limits = &mut options.limits;
+            [limits.rows, limits.columns, limits.elements, limits.text_bytes] = [Limits::CEILING; 4];
+        }
+        let keys = self.keys.load()?;
+        let schema = self.schema.as_deref().map(Schema::load).transpose()?;
+        Ok(TableReader { schema, table: self.table.clone(), keys, options })
+    }
+}
+
+/// Reads tables under one set of keys, limits and schema.
+#[derive(Default)]
+pub struct TableReader {
+    /// The schema, if one was given.
+    pub schema: Option<Schema>,
+    table: Option<String>,
+    keys: Keys,
+    options: Options,
+}
+
+impl TableReader {
+    /// Reads and unseals the file at `path`. With a schema, the file must be one of its tables.
+    pub fn read(&self, path: &Path) -> Result<TableFile<'_>> {
+        let mut bytes = files::read(path)?;
+        let place = path.display().to_string();
+        let keys = envelope::Keys::new(self.keys.cipher.as_ref(), self.keys.mac.as_ref());
+        let header = Header::read(&bytes);
+        let header =
+            envelope::unseal(&mut bytes, &keys).and(header).map_err(|error| explain(&place, error))?;
+        let name = self.table.clone().unwrap_or_else(|| files::stem(path));
+        let table = self.schema.as_ref().map(|schema| {
+            schema
+                .table(&name)
+                .with_context(|| format!("{place}: the schema has no table `{name}`: see --table"))
+        });
+        let authenticated = self.keys.mac.is_some();
+        Ok(TableFile { table: table.transpose()?, name, header, authenticated, place, bytes, reader: self })
+    }
+}
+
+/// The plain bytes of one table.
+pub struct TableFile<'r> {
+    /// The table's name: the file's without its extension, unless `--table` gave one.
+    pub name: String,
+    /// The header as it is stored.
+    pub header: Header,
+    /// Its MAC was checked.
+    pub authenticated: bool,
+    /// Its table in the schema.
+    pub table: Option<&'r Table>,
+    place: String,
+    bytes: Vec<u8>,
+    reader: &'r TableReader,
+}
+
+impl<'r> TableFile<'r> {
+    /// Checks the descriptors.
+    pub fn open(&self) -> Result<File<'_>> {
+        File::open_with(&self.bytes, &self.reader.options).map_err(|error| self.explain(error))
+    }
+
+    /// The schema's field for this tag.
+    pub fn field(&self, tag: u32) -> Option<&'r Field> {
+        self.table?.field_by_tag(tag)
+    }
+
+    /// The field's name, or `tag7`.
+    pub fn column_name(&self, tag: u32) -> String {
+        self.field(tag).map_or_else(|| Field::name_for(tag), |field| field.name.clone())
+    }
+
+    /// Shows the column's values with the schema's labels and dates.
+    pub fn shower(&self, tag: u32) -> Shower<'r> {
+        let known = self.reader.schema.as_ref().zip(self.field(tag));
+        known.map_or(Shower::PLAIN, |(schema, field)| Shower::of(field, schema))
+    }
+
+    /// A decoder's error with the file, the field, and the option that cures it.
+    pub fn explain(&self, error: tcb_core::Error) -> anyhow::Error {
+        match error.tag().and_then(|tag| self.field(tag)) {
+            Some(field) => explain(format_args!("{}, field {}", self.place, field.name), error),
+            None => explain(&self.place, error),
+        }
+    }
+
+    /// Decodes every column in batches, holds it against the schema, and reports each bad one.
+    pub fn verify(&self) -> Result<Vec<Plan<'_>>> {
+        let (file, mut problems) = (self.open()?, Problems::default());
+        let plans: Vec<_> =
+            file.columns().filter_map(|column| problems.keep(self.verify_column(&column))).collect();
+        for field in self.table.iter().flat_map(|table| &table.fields) {
+            if file.column(field.tag).is_none() {
+                problems.keep(self.at_field(field, field.check_type(None)));
+            }
+        }
+        Ok(problems.or(plans)?)
+    }
+
+    fn verify_column<'f>(&self, column: &Column<'f>) -> Result<Plan<'f>> {
+        let plan = tcb_write::measure(column).map_err(|error| self.explain(error))?;
+        tcb_write::verify(&plan).map_err(|error| self.explain(error))?;
+        if let Some(field) = self.field(column.tag()) {
+            self.at_field(field, field.check_type(Some(plan.column_type())))?;
+            self.at_field(field, field.check_lengths(array_lengths(&plan)))?;
+        }
+        Ok(plan)
+    }
+
+    fn at_field(&self, field: &Field, outcome: Result<(), String>) -> Result<()> {
+        outcome.map_err(|cause| anyhow!("{}, field {} (tag {}): {cause}", self.place, field.name, field.tag))
+    }
+}
+
+/// The length of each row of a verified column, or `None` where the row is absent.
+fn array_lengths(plan: &Plan<'_>) -> impl Iterator<Item = Option<usize>> {
+    let mut cursor = plan.cursor();
+    std::iter::from_fn(move || {
+        let (mut length, mut present) = ([0], [true]);
+        cursor.read_presence(&mut present).ok()?;
+        (cursor.read_lengths(&mut length) == Ok(1)).then_some(present[0].then_some(length[0] as usize))
+    })
+}
+
+fn explain(place: impl Display, error: tcb_core::Error) -> anyhow::Error {
+    let cure = match error.kind() {
+        ErrorKind::MissingKey => " (--key-file, or TCB_KEY)",
+        ErrorKind::RowLimit | ErrorKind::ColumnLimit | ErrorKind::ElementLimit | ErrorKind::TextLimit => {
+            " (--no-limits)"
+        }
+        _ => "",
+    };
+    anyhow!("{place}: {error}{cure}")
+}
