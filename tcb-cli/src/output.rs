@@ -7,9 +7,24 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 
+use crate::problems::Usage;
+
 /// The folder that holds `path`.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Refuses an output that is one of the inputs.
+pub fn refuse_overwriting<'a>(
+    path: &Path,
+    mut inputs: impl Iterator<Item = &'a PathBuf>,
+) -> Result<(), Usage> {
+    match path.canonicalize() {
+        Ok(target) if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) => {
+            Err(Usage(format!("{} is an input: give -o another path", path.display())))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Gives each path its bytes, creating folders as needed. A file that has them already is left alone.

@@ -147,7 +147,7 @@ impl<'r> TableFile<'r> {
 }
 
 /// The length of each row of a verified column, or `None` where the row is absent.
-fn array_lengths(plan: &Plan<'_>) -> impl Iterator<Item = Option<usize>> {
+pub fn array_lengths(plan: &Plan<'_>) -> impl Iterator<Item = Option<usize>> {
     let mut cursor = plan.cursor();
     std::iter::from_fn(move || {
         let (mut length, mut present) = ([0], [true]);

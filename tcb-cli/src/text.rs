@@ -24,8 +24,16 @@ pub fn for_terminal(text: &str) -> Cow<'_, str> {
 
 /// `text` as a string literal of JSON, which TOML reads too, that is safe to show in a terminal.
 pub fn quoted(text: &str) -> String {
-    let literal = serde_json::Value::from(text).to_string();
-    replace_steering(&literal, |c| format!("\\u{:04x}", u32::from(c))).into_owned()
+    escape_in_json(&serde_json::Value::from(text).to_string())
+}
+
+/// `value` as indented JSON that is safe to show in a terminal.
+pub fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {
+    Ok(serde_json::to_string_pretty(value)?.lines().map(|line| escape_in_json(line) + "\n").collect())
+}
+
+fn escape_in_json(line: &str) -> String {
+    replace_steering(line, |c| format!("\\u{:04x}", u32::from(c))).into_owned()
 }
 
 /// `text` with an apostrophe before it if a spreadsheet would run it as a formula.
@@ -39,10 +47,12 @@ pub fn for_spreadsheet(text: &str) -> Cow<'_, str> {
 
 /// The start of `text` in backticks, for a message.
 pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("`{}…`", &text[..end]),
-        None => format!("`{text}`"),
-    }
+    format!("`{}`", shortened(text, 60))
+}
+
+/// At most `length` characters of `text`, and an ellipsis for any others.
+pub fn shortened(text: &str, length: usize) -> String {
+    text.char_indices().nth(length).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// `1,234,567`.

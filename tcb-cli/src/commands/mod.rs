@@ -9,9 +9,11 @@ use clap::{Parser, Subcommand};
 use crate::problems::{self, Usage};
 
 mod completions;
+mod diff;
 mod dump;
 mod inspect;
 mod pack;
+mod report;
 mod schema;
 mod verify;
 
@@ -39,6 +41,8 @@ enum Command {
     Inspect(inspect::Args),
     Dump(dump::Args),
     Verify(verify::Args),
+    Diff(diff::Args),
+    Report(report::Args),
     Completions(completions::Args),
 }
 
@@ -50,6 +54,8 @@ impl Command {
             Self::Inspect(args) => inspect::run(&args, out),
             Self::Dump(args) => dump::run(&args, out),
             Self::Verify(args) => verify::run(&args, out),
+            Self::Diff(args) => diff::run(&args, out),
+            Self::Report(args) => report::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),
         }
     }

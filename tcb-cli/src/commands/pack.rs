@@ -70,7 +70,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     for typed in progress::over("encoding", tables.iter().collect(), |typed| typed.table.name.clone()) {
         let path =
             folder.map_or(args.output.clone(), |folder| folder.join(format!("{}.tcb", typed.table.name)));
-        refuse_overwriting(&path, paths.iter().chain(&args.schema))?;
+        output::refuse_overwriting(&path, paths.iter().chain(&args.schema))?;
         written.push((path, encode(typed, &keys).context(typed.origin.clone())?));
     }
     // A single file gets no manifest of its own, but must not outdate the one beside it.
@@ -135,33 +135,19 @@ fn check_file_names(tables: &[Typed], problems: &mut Problems) {
 }
 
 fn sort(tables: &mut [Typed], columns: &[String]) -> Result<()> {
-    let tag_in = |table: &Table, column: &str| {
-        let qualified =
-            column.strip_prefix(&table.name).and_then(|rest| table.field(rest.strip_prefix('.')?));
-        let by_tag = || table.field_by_tag(column.parse().ok()?);
-        table.field(column).or(qualified).or_else(by_tag).map(|field| field.tag)
-    };
     if let Some(unknown) =
-        columns.iter().find(|name| tables.iter().all(|typed| tag_in(&typed.table, name).is_none()))
+        columns.iter().find(|name| tables.iter().all(|typed| typed.table.column(name).is_none()))
     {
         bail!(Usage(format!("--sort-by: no table has a column `{unknown}`")));
     }
     for typed in tables {
-        let tags: Vec<_> = columns.iter().filter_map(|column| tag_in(&typed.table, column)).collect();
+        let tags: Vec<_> =
+            columns.iter().filter_map(|column| Some(typed.table.column(column)?.tag)).collect();
         if !tags.is_empty() {
             typed.data.sort_by(&tags).context(typed.origin.clone())?;
         }
     }
     Ok(())
-}
-
-fn refuse_overwriting<'a>(path: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Usage> {
-    match path.canonicalize() {
-        Ok(target) if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) => {
-            Err(Usage(format!("{} is an input: give -o another path", path.display())))
-        }
-        _ => Ok(()),
-    }
 }
 
 fn encode(typed: &Typed, keys: &Keys) -> Result<Vec<u8>> {

@@ -139,6 +139,12 @@ impl Table {
         find_name(self.fields.iter().map(|field| field.name.as_str()), name).map(|index| &self.fields[index])
     }
 
+    /// The field that a command line means by `name`, `Table.name` or a tag.
+    pub fn column(&self, column: &str) -> Option<&Field> {
+        let qualified = || self.field(column.strip_prefix(&self.name)?.strip_prefix('.')?);
+        self.field(column).or_else(qualified).or_else(|| self.field_by_tag(column.parse().ok()?))
+    }
+
     /// The field with this tag.
     pub fn field_by_tag(&self, tag: u32) -> Option<&Field> {
         self.fields.iter().find(|field| field.tag == tag)

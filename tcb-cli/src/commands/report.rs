@@ -1,0 +1,90 @@
+//! `tcb report`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use crate::problems::{Problems, Usage};
+use crate::report::{self, Report, TableReport};
+use crate::schema::{Field, Table};
+use crate::table_file::{ReadArgs, TableFile};
+use crate::{files, output, progress, text};
+
+/// Explain where the bytes of tables go
+///
+/// Shows bytes by table, column and encoding, what each other encoding would take, and the distinct values
+/// and runs that decide between them.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tcb report tables/ --schema schema.toml
+  tcb report tables/ --html -o report.html                     One page, with a treemap
+  tcb report orders.tcb --schema schema.toml --sort-by status  What that order gains and costs")]
+pub struct Args {
+    /// Tables, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Measure again with the rows sorted by this column: a name, TABLE.COLUMN or a tag; repeat to break ties
+    #[arg(long, value_name = "COLUMN")]
+    sort_by: Vec<String>,
+    /// Print JSON
+    #[arg(long, group = "format")]
+    json: bool,
+    /// Print one self-contained page
+    #[arg(long, group = "format")]
+    html: bool,
+    /// Print a line a column, for a spreadsheet
+    #[arg(long, group = "format")]
+    csv: bool,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    let (reader, mut problems) = (args.read.reader()?, Problems::default());
+    let paths = files::find_all(&args.paths, files::TABLE_EXTENSIONS, &mut problems);
+    if let Some(target) = &args.output {
+        output::refuse_overwriting(target, paths.iter().chain(&args.read.schema))?;
+    }
+    let (mut tables, mut unknown) = (Vec::new(), args.sort_by.clone());
+    for path in progress::over("measuring", paths, |path| path.display().to_string()) {
+        tables.extend(problems.keep(reader.read(&path).and_then(|file| {
+            let columns = columns_of(&file)?;
+            unknown.retain(|name| columns.column(name).is_none());
+            let tags: Vec<_> =
+                args.sort_by.iter().filter_map(|name| Some(columns.column(name)?.tag)).collect();
+            TableReport::new(&path, &file, &tags)
+        })));
+    }
+    let report = Report::new(problems.or(tables)?);
+    if let Some(name) = unknown.first() {
+        let cure =
+            if reader.schema.is_some() { "" } else { ": files carry no names, so give a tag or --schema" };
+        bail!(Usage(format!("--sort-by: no table has a column `{name}`{cure}")));
+    }
+    let mut bytes = Vec::new();
+    match args {
+        Args { json: true, .. } => bytes = text::json(&report)?.into(),
+        Args { html: true, .. } => bytes = report::html::page(&report).into(),
+        Args { csv: true, .. } => bytes = report::csv(&report)?,
+        _ => report::terminal::print(&report, &mut bytes)?,
+    }
+    match &args.output {
+        Some(path) => output::replace(&[(path.clone(), bytes)]),
+        None => Ok(out.write_all(&bytes)?),
+    }
+}
+
+/// The columns that the file really has, under the names that the report gives them.
+fn columns_of(file: &TableFile<'_>) -> Result<Table> {
+    let field = |column: tcb_core::Column<'_>| {
+        let column_type = column.column_type().map_err(|error| file.explain(error))?;
+        Ok(Field::new(column.tag(), file.column_name(column.tag()), column_type.into()))
+    };
+    let fields = file.open()?.columns().map(field).collect::<Result<_>>()?;
+    Ok(Table { name: file.name.clone(), fields, ..Table::default() })
+}

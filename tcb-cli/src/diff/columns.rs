@@ -1,0 +1,188 @@
+//! Two generations of one table, tag by tag.
+
+use super::generation::Source;
+use super::{Diff, Entry, Generation, Outcome, Verdict};
+use crate::schema::{Field, FieldType, Scalar, Shape, Table};
+
+/// A table and the generation that it belongs to.
+type Side<'a> = (&'a Generation, &'a Table);
+
+pub(super) fn compare(old: Side<'_>, new: Side<'_>, diff: &mut Diff) {
+    let removed = old.1.fields.iter().filter(|field| new.1.field_by_tag(field.tag).is_none());
+    for field in new.1.fields.iter().chain(removed) {
+        let tag = field.tag;
+        let named = [new, old].into_iter().find_map(|side| name_of(side, tag));
+        let mut entry = Entry {
+            table: new.1.name.clone(),
+            tag: Some(tag),
+            name: named.map(Into::into),
+            changes: changes(old, new, tag),
+            old_reads_new: load(old, new, tag),
+            new_reads_old: load(new, old, tag),
+        };
+        entry.name.get_or_insert_with(|| field.name.clone());
+        if let Some((change, cause)) = misreading(old, new, tag) {
+            entry.changes.push(change.into());
+            entry.old_reads_new = Verdict::because(Outcome::WrongValues, cause);
+            entry.new_reads_old = entry.old_reads_new.clone();
+        } else if let Some(warning) = column_warning(old, new, tag) {
+            diff.warnings.push(format!("{}: {warning}", entry.place()));
+        }
+        diff.entries.push(entry);
+    }
+    diff.warnings.extend(table_warnings(old, new).map(|text| format!("{}: {text}", new.1.name)));
+}
+
+fn name_of((_, table): Side<'_>, tag: u32) -> Option<&str> {
+    table.field_by_tag(tag).map(|field| field.name.as_str()).filter(|&name| name != Field::name_for(tag))
+}
+
+/// The field's type, with the absence of `other` where a baseline does not know its own.
+fn type_of(side: Side<'_>, field: &Field, other: &Field) -> FieldType {
+    let (own, theirs) = (field.field_type.clone(), &other.field_type);
+    match side.0.source {
+        Source::Baseline => {
+            FieldType { optional: theirs.optional, holes: theirs.holes && own.shape != Shape::Single, ..own }
+        }
+        _ => own,
+    }
+}
+
+/// What the game of one side makes of a column of the other side's data.
+fn load(game: Side<'_>, data: Side<'_>, tag: u32) -> Verdict {
+    let refusal = |cause| Verdict::because(Outcome::Refuses, cause);
+    let Some(field) = game.1.field_by_tag(tag) else { return Verdict::of(Outcome::Skips) };
+    let Some(column) = data.1.field_by_tag(tag) else {
+        return missing(game.1, field).map_or_else(refusal, |()| Verdict::of(Outcome::Zeroes));
+    };
+    let (wanted, stored) = (type_of(game, field, column), type_of(data, column, field));
+    if !wanted.reads(stored.column_type()) {
+        return refusal(format!("the data has {stored}, the field is {wanted}"));
+    }
+    if let Shape::Fixed(length) = wanted.shape {
+        let fits = match data.0.lengths(data.1, tag) {
+            Some(found) => found.iter().all(|&found| found == length as usize),
+            None => stored.shape == wanted.shape,
+        };
+        if !fits {
+            return refusal(format!("the field takes only arrays of {length}, and the data has {stored}"));
+        }
+    }
+    let same = wanted.scalar.element() == stored.scalar.element();
+    Verdict::of(if same { Outcome::Reads } else { Outcome::Widens })
+}
+
+fn missing(table: &Table, field: &Field) -> Result<(), String> {
+    field.check_type(None)?;
+    if table.identifiers().any(|key| key == field.name) {
+        return Err("the data lacks this unique key, so every row would have the same one".into());
+    }
+    Ok(())
+}
+
+fn changes(old: Side<'_>, new: Side<'_>, tag: u32) -> Vec<String> {
+    let (before, after) = match (old.1.field_by_tag(tag), new.1.field_by_tag(tag)) {
+        (Some(before), Some(after)) => (before, after),
+        (None, added) => return Vec::from_iter(added.map(|field| format!("added as {}", field.field_type))),
+        (Some(_), None) => return vec!["removed".into()],
+    };
+    let mut changes = Vec::new();
+    if let Some((was, _)) = name_of(old, tag).zip(name_of(new, tag)).filter(|(was, is)| was != is) {
+        changes.push(format!("renamed from {was}"));
+    }
+    // Counted among the columns that both have, so that adding one does not move the rest.
+    let rank = |own: &Table, other: &Table| {
+        own.fields.iter().filter(|field| other.field_by_tag(field.tag).is_some()).position(|f| f.tag == tag)
+    };
+    if rank(old.1, new.1) != rank(new.1, old.1) && ![old, new].iter().any(|s| s.0.source == Source::Baseline)
+    {
+        changes.push("moved".into());
+    }
+    let (was, is) = (type_of(old, before, after), type_of(new, after, before));
+    // Only schemas know more of a type than the wire does.
+    if was.column_type() != is.column_type() || (was != is && both_schemas(old, new)) {
+        changes.push(format!("{was} to {is}"));
+    }
+    changes
+}
+
+fn both_schemas(old: Side<'_>, new: Side<'_>) -> bool {
+    old.0.source == Source::Schema && new.0.source == Source::Schema
+}
+
+/// A change after which a column loads and means something else: its name in a word, and the cause.
+fn misreading(old: Side<'_>, new: Side<'_>, tag: u32) -> Option<(&'static str, String)> {
+    let after = new.1.field_by_tag(tag)?;
+    let before = old.1.field_by_tag(tag);
+    if before.is_none() && old.1.retired.contains(&tag) {
+        let cause =
+            "the tag was retired, and earlier games and data mean another column by it: take a new tag";
+        return Some(("retired tag reused", cause.into()));
+    }
+    if let Some(former) = name_elsewhere(new, old, tag).filter(|former| !new.1.retired.contains(former)) {
+        let (was, is) = (name_of(old, tag)?, &after.name);
+        return Some((
+            "renumbered",
+            format!("the tag held {was}, and {is} had tag {former}: keep each field's tag"),
+        ));
+    }
+    let before = before?;
+    let labels =
+        old.0.schema.labels(&before.field_type.scalar).zip(new.0.schema.labels(&after.field_type.scalar));
+    let (old_labels, new_labels) = labels?;
+    old_labels.iter().find_map(|(label, was)| {
+        let is = new_labels.get(label).filter(|&is| is != was)?;
+        Some(("labels renumbered", format!("{label} was {was} and is {is}: keep each label's number")))
+    })
+}
+
+/// The other tag under which `there` has the name that `here` gives to `tag`, if both have `tag`.
+fn name_elsewhere(here: Side<'_>, there: Side<'_>, tag: u32) -> Option<u32> {
+    let name = name_of(here, tag).filter(|_| name_of(there, tag).is_some())?;
+    there.1.fields.iter().find(|field| field.name == name && field.tag != tag).map(|field| field.tag)
+}
+
+fn column_warning(old: Side<'_>, new: Side<'_>, tag: u32) -> Option<String> {
+    let Some(after) = new.1.field_by_tag(tag) else {
+        let forgotten = new.0.source == Source::Schema && !new.1.retired.contains(&tag);
+        return forgotten.then(|| format!("add {tag} to `retired`, so that no later field takes the tag"));
+    };
+    if let Some(other) = name_elsewhere(new, old, tag).or(name_elsewhere(old, new, tag)) {
+        return Some(format!("a name passes between this tag and tag {other}: check that this is a rename"));
+    }
+    let before = old.1.field_by_tag(tag).filter(|_| both_schemas(old, new))?;
+    let (was, is) = (&before.field_type.scalar, &after.field_type.scalar);
+    if was.element() == is.element() && std::mem::discriminant::<Scalar>(was) != std::mem::discriminant(is) {
+        return Some(format!("the stored numbers meant {} and now mean {}", was.name(), is.name()));
+    }
+    let target = |field: &Field| field.references.as_ref().map(|target| target.table.clone());
+    let added = target(after).filter(|table| target(before).as_ref() != Some(table))?;
+    Some(format!("the old data was not checked against {added}, so its references may dangle"))
+}
+
+fn table_warnings<'a>(old: Side<'a>, new: Side<'a>) -> impl Iterator<Item = String> {
+    let forgotten = old.1.retired.iter().filter(move |&&tag| {
+        new.0.source == Source::Schema && !new.1.retired.contains(&tag) && new.1.field_by_tag(tag).is_none()
+    });
+    let forgotten = forgotten.map(|tag| format!("tag {tag} is no longer in `retired`: put it back"));
+    let unique_tags = |table: &Table| -> Vec<Vec<u32>> {
+        let keys = table.keys.iter().filter(|key| key.unique);
+        keys.map(|key| key.fields.iter().filter_map(|name| Some(table.field(name)?.tag)).collect()).collect()
+    };
+    let directions =
+        [(new, old, "old"), (old, new, "new")].into_iter().filter(move |_| both_schemas(old, new));
+    let unproven = directions.flat_map(move |(game, data, age)| {
+        let proven = unique_tags(data.1);
+        let keys = unique_tags(game.1).into_iter();
+        keys.filter(move |key| !proven.iter().any(|known| known.iter().all(|tag| key.contains(tag)))).map(
+            move |key| {
+                let names: Vec<_> = key.iter().filter_map(|&tag| name_of(game, tag)).collect();
+                format!(
+                    "({}) need not be unique in the {age} data, and a duplicate is refused",
+                    names.join(", ")
+                )
+            },
+        )
+    });
+    forgotten.chain(unproven)
+}

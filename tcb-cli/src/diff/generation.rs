@@ -1,0 +1,101 @@
+//! One side of a comparison, from a schema, a baseline, or tables.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::problems::Problems;
+use crate::schema::{Field, FieldType, Schema, Table};
+use crate::table_file::{TableReader, array_lengths};
+use crate::{baseline, files, progress};
+
+/// A generation of a game: what its code expects, and what its data holds.
+#[derive(Debug, Default)]
+pub struct Generation {
+    pub(super) schema: Schema,
+    pub(super) source: Source,
+    /// The lengths that really occur in each array column, by table and tag. Only files tell.
+    lengths: HashMap<(String, u32), BTreeSet<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Source {
+    #[default]
+    Schema,
+    /// Knows nothing of absence.
+    Baseline,
+    Folder,
+    File,
+}
+
+impl Generation {
+    /// Reads `path`. Tables take their names from a baseline in their folder, or else from `names`.
+    pub fn load(path: &Path, reader: &TableReader, names: Option<&Schema>) -> Result<Self> {
+        if path.is_dir() || files::is_table(path) {
+            Self::from_tables(path, reader, names)
+        } else if baseline::is_baseline(path) {
+            Ok(Self { schema: from_baseline(path)?, source: Source::Baseline, ..Self::default() })
+        } else {
+            Ok(Self { schema: Schema::load(path)?, ..Self::default() })
+        }
+    }
+
+    fn from_tables(path: &Path, reader: &TableReader, names: Option<&Schema>) -> Result<Self> {
+        let beside = path.join(baseline::FILE_NAME);
+        let baseline = beside.is_file().then(|| from_baseline(&beside)).transpose()?;
+        let names = baseline.as_ref().or(names).cloned().unwrap_or_default();
+        let source = if path.is_dir() { Source::Folder } else { Source::File };
+        let schema = Schema { tables: Vec::new(), ..names.clone() };
+        let (mut generation, mut problems) =
+            (Self { schema, source, ..Self::default() }, Problems::default());
+        let paths = files::find(path, files::TABLE_EXTENSIONS)?;
+        for file in progress::over("reading", paths, |file| file.display().to_string()) {
+            // Folders below may each hold a table of one name, as with a folder a language.
+            let below = file.strip_prefix(path).ok().and_then(Path::parent).into_iter().flatten();
+            let prefix: String = below.map(|folder| format!("{}/", folder.display())).collect();
+            problems.keep(generation.add_file(&file, &prefix, reader, &names));
+        }
+        Ok(problems.or(generation)?)
+    }
+
+    fn add_file(&mut self, path: &Path, prefix: &str, reader: &TableReader, names: &Schema) -> Result<()> {
+        let file = reader.read(path)?;
+        let (known, name) = (names.table(&file.name), format!("{prefix}{}", file.name));
+        let is_new = self.schema.tables.iter().all(|table| table.name != name);
+        ensure!(is_new, "{}: another file holds the table {name} too", path.display());
+        let retired = known.map(|known| known.retired.clone()).unwrap_or_default();
+        let mut table = Table { name, retired, ..Table::default() };
+        for plan in file.verify()? {
+            let tag = plan.column().tag();
+            let stored = FieldType::of_column(plan.column())?;
+            table.fields.push(match known.and_then(|known| known.field_by_tag(tag)) {
+                Some(field) if field.field_type.column_type() == stored.column_type() => field.clone(),
+                Some(field) => Field::new(tag, &field.name, stored),
+                None => Field::new(tag, Field::name_for(tag), stored),
+            });
+            if plan.column_type().array {
+                self.lengths.insert((table.name.clone(), tag), array_lengths(&plan).flatten().collect());
+            }
+        }
+        self.schema.tables.push(table);
+        Ok(())
+    }
+
+    /// The table, if this side is a single file.
+    pub(super) fn lone_table(&self) -> Option<&Table> {
+        self.schema.tables.first().filter(|_| self.source == Source::File)
+    }
+
+    pub(super) fn has_twin_of(&self, other: &Self) -> bool {
+        other.schema.tables.iter().any(|table| self.schema.table(&table.name).is_some())
+    }
+
+    pub(super) fn lengths(&self, table: &Table, tag: u32) -> Option<&BTreeSet<usize>> {
+        self.lengths.get(&(table.name.clone(), tag))
+    }
+}
+
+fn from_baseline(path: &Path) -> Result<Schema> {
+    Ok(Schema { tables: baseline::load(path)?, ..Schema::default() })
+}

@@ -1,0 +1,129 @@
+//! Whether each of two generations of a game reads the other's data.
+
+use serde::Serialize;
+
+mod columns;
+mod generation;
+
+pub use generation::Generation;
+
+use crate::schema::Table;
+
+/// What happens when a game meets the other generation's data, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// It gets the values.
+    Reads,
+    /// It gets the values, in a wider type.
+    Widens,
+    /// It does not know the table or column, and passes over it.
+    Skips,
+    /// The data lacks the column, so it gets zero, the empty string, the empty array or absence.
+    Zeroes,
+    /// Loading fails.
+    Refuses,
+    /// Loading succeeds, with values that mean something else.
+    WrongValues,
+}
+
+/// An [`Outcome`] and, for a bad one, why.
+#[derive(Clone, Debug, Serialize)]
+pub struct Verdict {
+    outcome: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<String>,
+}
+
+impl Verdict {
+    fn of(outcome: Outcome) -> Self {
+        Self { outcome, cause: None }
+    }
+
+    fn because(outcome: Outcome, cause: impl Into<String>) -> Self {
+        Self { outcome, cause: Some(cause.into()) }
+    }
+
+    /// What happens.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// Why the data is not read, if it is not.
+    pub fn cause(&self) -> Option<&str> {
+        self.cause.as_deref()
+    }
+}
+
+/// One column, or with no tag a table that only one generation has.
+#[derive(Debug, Serialize)]
+pub struct Entry {
+    /// The table's name.
+    pub table: String,
+    /// The column's tag.
+    pub tag: Option<u32>,
+    /// The column's name, the new one if it has two.
+    pub name: Option<String>,
+    /// What differs, in words. Empty for a column that is as it was.
+    pub changes: Vec<String>,
+    /// The old game with the new data.
+    pub old_reads_new: Verdict,
+    /// The new game with the old data.
+    pub new_reads_old: Verdict,
+}
+
+impl Entry {
+    /// `Item.price (tag 7)`.
+    pub fn place(&self) -> String {
+        match (&self.name, self.tag) {
+            (Some(name), Some(tag)) => format!("{}.{name} (tag {tag})", self.table),
+            _ => self.table.clone(),
+        }
+    }
+}
+
+/// Everything that was compared.
+#[derive(Debug, Default)]
+pub struct Diff {
+    /// In the new generation's order, each table's removed columns after its others.
+    pub entries: Vec<Entry>,
+    /// What loads today and may still go wrong.
+    pub warnings: Vec<String>,
+}
+
+impl Diff {
+    /// Pairs tables by name and columns by tag.
+    pub fn new(old: &Generation, new: &Generation) -> Self {
+        let mut diff = Self::default();
+        // Two single files are the same table whatever they are called.
+        if let (Some(before), Some(after)) = (old.lone_table(), new.lone_table()) {
+            columns::compare((old, before), (new, after), &mut diff);
+            return diff;
+        }
+        let mut paired = Vec::new();
+        for after in &new.schema.tables {
+            match old.schema.table(&after.name) {
+                Some(before) => {
+                    paired.push(&before.name);
+                    columns::compare((old, before), (new, after), &mut diff);
+                }
+                None if old.lone_table().is_some() && new.has_twin_of(old) => {}
+                None => diff.entries.push(one_sided(after, true)),
+            }
+        }
+        if new.lone_table().is_none() || paired.is_empty() {
+            let removed = old.schema.tables.iter().filter(|table| !paired.contains(&&table.name));
+            diff.entries.extend(removed.map(|table| one_sided(table, false)));
+        }
+        diff
+    }
+}
+
+fn one_sided(table: &Table, added: bool) -> Entry {
+    let missing = Verdict::because(Outcome::Refuses, "the data has no such table");
+    let unknown = Verdict::of(Outcome::Skips);
+    let (change, old_reads_new, new_reads_old) =
+        if added { ("table added", unknown, missing) } else { ("table removed", missing, unknown) };
+    let (table, changes) = (table.name.clone(), vec![change.into()]);
+    Entry { table, tag: None, name: None, changes, old_reads_new, new_reads_old }
+}
