@@ -65,7 +65,7 @@ fn check_reference(
 ) {
     let Some(target) = tables.iter().find(|other| &other.table.name == table) else {
         let name = format!("{}.{}", typed.table.name, field.name);
-        return note(format_args!("{name} is not checked against {table}, which is not among the inputs"));
+        return note(format_args!("{name} is not checked against {table}, which was not read in this run"));
     };
     let keys = target.table.field(key).and_then(|key| target.data.column(key.tag));
     let (Some(keys), Some(column)) = (keys, typed.data.column(field.tag)) else { return };

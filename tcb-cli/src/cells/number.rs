@@ -108,7 +108,7 @@ fn significant_digits(number: &str) -> String {
 /// What a cell is when no schema says.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Guess {
-    /// It is written as an integer and fits 64 bits.
+    /// It is whole and fits 64 bits.
     Integer(i64),
     /// An f64 keeps all its digits.
     Float,
@@ -134,7 +134,8 @@ pub fn guess_number(text: &str, locale: Locale) -> Guess {
         Ok(None) => return Guess::Text,
         Err(message) => return Guess::Ambiguous(message),
     };
-    let plain = unsigned.parse::<f64>().is_ok();
+    // Only a spreadsheet's number format puts no-break spaces between digits.
+    let plain = unsigned.replace(['\u{a0}', '\u{202f}'], "").parse::<f64>().is_ok();
     if locale.decimal.is_none() && !plain && !(locale.maybe_commas && uses_mark(text) == Some(Decimal::Comma))
     {
         // Without a comma it is more likely an address or a phone number than grouped thousands.
@@ -145,6 +146,12 @@ pub fn guess_number(text: &str, locale: Locale) -> Guess {
     }
     if !number.contains(['.', 'e']) {
         return number.parse().map_or(Guess::Text, Guess::Integer);
+    }
+    // Exporters write 12.0 for a whole number that they hold as a float.
+    let whole =
+        integer(text, locale).ok().filter(|&whole| !number.contains('e') && (whole != 0 || text == unsigned));
+    if let Some(whole) = whole {
+        return whole.try_into().map_or(Guess::Text, Guess::Integer);
     }
     let digits = significant_digits(&number);
     let keeps_digits = |value: f64| {

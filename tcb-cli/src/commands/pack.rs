@@ -9,7 +9,7 @@ use tcb_core::File;
 use crate::keys::{KeyArgs, Keys};
 use crate::manifest::{self, Manifest};
 use crate::problems::{Problems, Usage, note};
-use crate::schema::{Schema, Table};
+use crate::schema::{Schema, Table, find_name};
 use crate::sheet::{self, Source, Typed};
 use crate::text::{Align, Grid, counted, for_terminal};
 use crate::{baseline, files, integrity, output, progress};
@@ -35,7 +35,7 @@ pub struct Args {
     /// The schema that gives tags, types, keys and references [default: infer the types]
     #[arg(short, long, value_name = "FILE")]
     schema: Option<PathBuf>,
-    /// The name of the one table [default: its file's or sheet's]
+    /// Pack one table: the workbook's sheet of this name, or the only sheet under this name
     #[arg(long, value_name = "NAME")]
     table: Option<String>,
     /// Sort the rows of each table that has this column, or of one as TABLE.COLUMN; repeat to break ties
@@ -92,9 +92,14 @@ fn read_tables(
     let mut tables = Vec::new();
     for path in progress::over("reading", paths.to_vec(), |path| path.display().to_string()) {
         let sources = files::read(&path).and_then(|bytes| sheet::read(&path, &bytes, &args.sheets));
-        let sources = problems.keep(sources).unwrap_or_default();
+        let mut sources = problems.keep(sources).unwrap_or_default();
+        if let Some(chosen) =
+            args.table.as_ref().and_then(|name| find_name(sources.iter().map(|s| s.name.as_str()), name))
+        {
+            sources = vec![sources.swap_remove(chosen)];
+        }
         if args.table.is_some() && (paths.len() > 1 || sources.len() > 1) {
-            bail!(Usage("--table names one table, and the inputs hold several".into()));
+            bail!(Usage("--table needs one input, with one sheet or a sheet of that name".into()));
         }
         for source in sources {
             let source = Source { name: args.table.clone().unwrap_or(source.name), ..source };
@@ -110,6 +115,14 @@ fn read_tables(
 fn destination_folder(output: &Path, tables: usize) -> Result<Option<&Path>, Usage> {
     if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
         return Ok(Some(output));
+    }
+    // A slip such as `-o *.csv` must not cost a designer a sheet.
+    let extension = files::extension(output);
+    if matches!(extension.as_str(), "toml" | "txt") || sheet::EXTENSIONS.contains(&extension.as_str()) {
+        return Err(Usage(format!(
+            "{} is named like an input: give -o a .tcb file or a folder",
+            output.display()
+        )));
     }
     if tables > 1 && (output.exists() || files::is_table(output)) {
         return Err(Usage(format!(

@@ -10,6 +10,8 @@ use crate::text::{counted, excerpt};
 pub(super) struct CellReader<'a> {
     pub reader: Reader<'a>,
     pub field_type: &'a FieldType,
+    /// JSON spells an empty string or array, so a null is never one.
+    pub blank_is_null: bool,
 }
 
 impl CellReader<'_> {
@@ -17,6 +19,9 @@ impl CellReader<'_> {
     pub fn push(&self, entry: Option<&Entry>, column: &mut Column) -> Result<(), String> {
         let pushed = match (self.unless_blank(entry), self.field_type.shape) {
             (None, _) if self.field_type.optional => column.push(None),
+            (None, _) if self.blank_is_null && entry.is_none() => {
+                return Err(self.not_optional("the value is null or missing"));
+            }
             (entry, Shape::Single) => column.push(Some(self.value(entry)?)),
             (None, _) => column.push_array(&self.elements(&[])?),
             (Some(Entry::List(elements)), _) => column.push_array(&self.elements(elements)?),
@@ -29,6 +34,10 @@ impl CellReader<'_> {
             }
         };
         pushed.map_err(|error| error.to_string())
+    }
+
+    fn not_optional(&self, cause: &str) -> String {
+        format!("{cause}: fill it in, or make the field optional, as {}?", self.field_type)
     }
 
     fn is_string(&self) -> bool {
@@ -78,9 +87,7 @@ impl CellReader<'_> {
     fn value<'e>(&self, entry: Option<&'e Entry>) -> Result<Value<'e>, String> {
         let field_type = self.field_type;
         match entry {
-            None => self.reader.read("").map_err(|_| {
-                format!("the cell is empty: fill it in, or make the field optional, as {field_type}?")
-            }),
+            None => self.reader.read("").map_err(|_| self.not_optional("the cell is empty")),
             Some(Entry::Bad(cause)) => Err(cause.clone()),
             Some(Entry::List(_)) => {
                 Err(format!("the cell is an array, but the field is {field_type}: change one"))

@@ -23,6 +23,7 @@ pub(super) fn read(text: &str, damaged: bool, delimiter: Option<u8>, options: &O
     let declared = declared.and_then(|(delimiter, rest)| Some((parse_delimiter(delimiter).ok()?, rest)));
     let text = declared.map_or(&*text, |(_, rest)| rest).trim_start_matches('\u{feff}');
     let delimiter = delimiter.or(declared.map(|(delimiter, _)| delimiter)).unwrap_or_else(|| detect(text));
+    let text = &*without_padding(text, delimiter);
 
     let mut reader = reader(text, delimiter);
     let (mut record, mut rows, mut number, mut start) = (StringRecord::new(), Vec::new(), 0, 0);
@@ -37,8 +38,10 @@ pub(super) fn read(text: &str, damaged: bool, delimiter: Option<u8>, options: &O
         let cells = record.iter().enumerate().filter_map(|(column, cell)| {
             let cause = if misquoted == Some(column) {
                 "has a stray or unclosed quote: put quotes around the cell and double those inside it"
-            } else if cell.contains('\0') || (damaged && cell.contains(char::REPLACEMENT_CHARACTER)) {
+            } else if damaged && cell.contains(char::REPLACEMENT_CHARACTER) {
                 NOT_UTF8
+            } else if cell.contains('\0') {
+                "holds a NUL character: remove it, or if the file is UTF-16, save it as UTF-8"
             } else {
                 return (!cell.is_empty()).then(|| (column, Entry::Text(cell.into())));
             };
@@ -65,6 +68,29 @@ fn with_unix_line_ends(text: &str) -> Cow<'_, str> {
         Some([b'\r', ..]) => text.replace('\r', "\n").into(),
         _ => text.into(),
     }
+}
+
+/// A file typed as `a, b, c` has a space after every delimiter, which is not part of the cells.
+fn without_padding(text: &str, delimiter: u8) -> Cow<'_, str> {
+    let padded =
+        |record: &StringRecord| record.iter().skip(1).all(|cell| cell.is_empty() || cell.starts_with(' '));
+    let mut records = reader(text, delimiter).into_records().flatten();
+    let mut table =
+        records.by_ref().filter(|record| record.iter().skip(1).any(|cell| !cell.is_empty())).take(2);
+    // Two rows, since a title may have a comma in it and headings may have stray spaces.
+    if !(table.next().is_some_and(|row| padded(&row))
+        && table.all(|row| padded(&row) || row.as_slice().contains('"')))
+    {
+        return text.into();
+    }
+    let (mut quoted, mut after_delimiter) = (false, false);
+    let keep = |&c: &char| {
+        let is_padding = after_delimiter && c == ' ';
+        quoted ^= c == '"';
+        after_delimiter = !quoted && c == char::from(delimiter);
+        !is_padding
+    };
+    text.chars().filter(keep).collect::<String>().into()
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {

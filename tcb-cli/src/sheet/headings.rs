@@ -84,6 +84,9 @@ impl Sheet {
         };
         let known =
             |row: &Row| row.filled().filter_map(|(_, entry)| field_index(table, entry.text()?)).count();
+        if let Some(index) = top.iter().position(|row| known(row) * 2 > table.fields.len()) {
+            return Ok(index);
+        }
         let best = top.iter().map(known).enumerate().rev().max_by_key(|&(_, known)| known);
         let unreadable = first.cells.iter().any(|(_, entry)| matches!(entry, Entry::Bad(_)));
         best.filter(|&(_, known)| known > 0)

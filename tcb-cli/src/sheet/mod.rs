@@ -146,9 +146,9 @@ pub fn read(path: &Path, bytes: &[u8], options: &Options) -> Result<Vec<Source>>
     // Bytes that are not text become U+FFFD here, and are reported with their cells.
     let decode = || encoding_rs::UTF_8.decode(bytes);
     let tables = match extension.as_str() {
-        "csv" | "tsv" | "tab" | "txt" => {
+        "csv" | "tsv" | "txt" => {
             let (text, _, damaged) = decode();
-            let delimiter = options.delimiter.or(extension.starts_with("ts").then_some(b'\t'));
+            let delimiter = options.delimiter.or((extension == "tsv").then_some(b'\t'));
             vec![(None, Content::Sheet(delimited::read(&text, damaged, delimiter, options)))]
         }
         "json" | "jsonl" | "ndjson" => {

@@ -139,7 +139,8 @@ impl Typed {
             let scalar = &field.field_type.scalar;
             let reader =
                 Reader { scalar, labels: schema.and_then(|all| all.labels(scalar)), locale: sheet.locale };
-            let cells = CellReader { reader, field_type: &field.field_type };
+            let cells =
+                CellReader { reader, field_type: &field.field_type, blank_is_null: sheet.keys.is_some() };
             let mut column = Column::empty(field.tag, field.field_type.column_type());
             for (index, row) in sheet.rows.iter().enumerate() {
                 if let Err(cause) =
