@@ -1,0 +1,44 @@
+# Builds the slim archive with cargo, as the target tcb::tcb. See docs/linking.md.
+cmake_minimum_required(VERSION 3.20)
+project(tcb LANGUAGES C)
+
+option(TCB_ENVELOPE "Include tcb_unseal and tcb_authenticate" ON)
+set(TCB_RUST_TARGET "" CACHE STRING "The Rust target to build for; empty for this machine")
+set(TCB_CARGO_FLAGS "" CACHE STRING "A list of further arguments for cargo, such as -Zbuild-std=core")
+find_program(TCB_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+
+set(flags ${TCB_CARGO_FLAGS})
+if(NOT TCB_ENVELOPE)
+  list(APPEND flags --no-default-features)
+endif()
+if(TCB_RUST_TARGET)
+  list(APPEND flags --target ${TCB_RUST_TARGET})
+elseif(CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "tcb: set TCB_RUST_TARGET to the Rust target that matches this toolchain")
+endif()
+
+# The slim archive is the one object that LTO leaves; CMake archives it with the toolchain's own tool.
+# Cargo does not track that file, so each set of flags gets a name of its own.
+string(MD5 variant "${flags}")
+set(object "${CMAKE_CURRENT_BINARY_DIR}/tcb-${variant}${CMAKE_C_OUTPUT_EXTENSION}")
+add_custom_target(tcb_cargo
+  COMMAND "${TCB_CARGO}" rustc --package tcb --lib --release --locked ${flags}
+          --target-dir "${CMAKE_CURRENT_BINARY_DIR}/cargo" -- "--emit=obj=${object}"
+  BYPRODUCTS "${object}"
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+  USES_TERMINAL VERBATIM)
+set_property(TARGET tcb_cargo PROPERTY ADDITIONAL_CLEAN_FILES "${CMAKE_CURRENT_BINARY_DIR}/cargo")
+
+add_library(tcb STATIC "${object}")
+add_library(tcb::tcb ALIAS tcb)
+add_dependencies(tcb tcb_cargo)
+set_target_properties(tcb PROPERTIES LINKER_LANGUAGE C)
+target_include_directories(tcb INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/include")
+
+# The same prefix as cmake/pack.sh makes. An engine that embeds tcb does not install it.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  install(TARGETS tcb ARCHIVE DESTINATION lib)
+  install(DIRECTORY include/ DESTINATION include)
+  install(FILES cmake/tcbConfig.cmake cmake/tcbConfigVersion.cmake DESTINATION lib/cmake/tcb)
+  install(FILES cmake/tcb.pc DESTINATION lib/pkgconfig)
+endif()

@@ -1,0 +1,474 @@
+// tcb: loads TCB game tables into memory that the caller owns. MIT OR Apache-2.0.
+// Generated from tcb-ffi by `cargo build -p tcb --features header`; do not edit.
+//
+// These hold for every function:
+// - Nothing allocates, and nothing needs to be freed or closed. There is no global state, so calls
+//   that write to different memory can run on different threads.
+// - One that can fail returns a `tcb_status` and takes a `tcb_error *` last, which may be null and is
+//   written only on failure. Other outputs change only on success, except that a buffer being
+//   decoded into holds junk after a failure.
+// - A pointer may be null only if its size is 0 or its description says so. Null, misaligned and
+//   overlapping arguments give a status. That a pointer has as many bytes as stated is up to you.
+// - `abi` is always `TCB_ABI_VERSION`. It makes a header that does not match the library an error.
+// - Structs that you fill begin with `size`, which is their `sizeof` or 0. Zero means the default
+//   in every other member, so start from `{0}`.
+// - Structs with a member named `opaque` are state: you supply the storage, and a call fills it.
+
+#ifndef TCB_H
+#define TCB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The bytes in a key.
+#define TCB_KEY_SIZE 32
+
+// A buffer of this size holds any message and its NUL.
+#define TCB_MESSAGE_CAPACITY 256
+
+// A shape: each row holds any number of values.
+#define TCB_ARRAY 1
+
+// A shape: rows may be absent.
+#define TCB_OPTIONAL 2
+
+// A shape: elements of the arrays may be absent.
+#define TCB_HOLES 4
+
+// The release that this header belongs to.
+#define TCB_VERSION_MAJOR 0
+
+// See `TCB_VERSION_MAJOR`.
+#define TCB_VERSION_MINOR 1
+
+// See `TCB_VERSION_MAJOR`.
+#define TCB_VERSION_PATCH 0
+
+// Rises whenever this header gains something. A library accepts its own number and all earlier ones.
+#define TCB_ABI_VERSION 1
+
+// `TCB_OK` or one of `TCB_ERROR_*`. The numbers never change, and later versions may add more.
+typedef int32_t tcb_status;
+
+// An open table. It borrows the file's bytes, and can be copied.
+typedef struct tcb_file {
+    uint64_t opaque[20];
+} tcb_file;
+
+// Where text lives: one of `TCB_STRINGS_*`. Front-coded and joined strings are always copied.
+typedef uint32_t tcb_strings;
+
+// A measured column, and a place in each of its streams. It borrows the file's bytes, but not the `tcb_file`.
+// A copy reads on from the same place.
+typedef struct tcb_column {
+    uint64_t opaque[128];
+} tcb_column;
+
+// The exact sizes of a column. One that no buffer can have is `SIZE_MAX`.
+typedef struct tcb_column_needs {
+    // Values: one a row, or one an element of the arrays. An absent row or element has a value too.
+    size_t values;
+    // Strings in the dictionary, so that the narrowest code can be chosen.
+    size_t entries;
+    // Bytes of `memory` for `tcb_column_expand`.
+    size_t text;
+    // Bytes of `scratch` for `tcb_column_expand`.
+    size_t scratch;
+} tcb_column_needs;
+
+// Why a call failed. `tcb_error_message` turns it into a sentence.
+typedef struct tcb_error {
+    // What the call returned.
+    tcb_status status;
+    // The column's tag, or 0.
+    uint32_t tag;
+    // The offending figure.
+    int64_t found;
+    // The figure that was allowed or is needed.
+    int64_t expected;
+    // Where in the file the reader stood, or 0.
+    size_t offset;
+    // The name of the table, from its schema, or null.
+    const char *table;
+    // The name of the field, from its schema, or null.
+    const char *field;
+} tcb_error;
+
+// UTF-8 text, which may contain NUL. Copied strings also have a NUL after them.
+typedef struct tcb_str {
+    // The first byte.
+    const char *data;
+    // The number of bytes.
+    size_t size;
+} tcb_str;
+
+// What a value is in memory: one of `TCB_TYPE_*`.
+typedef uint8_t tcb_type;
+
+// A stream that lies beside a column's values, and moves apart from them: one of `TCB_STREAM_*`.
+typedef uint32_t tcb_stream;
+
+// The settings that a file is opened with. They apply to everything read from it. A few bytes of runs can
+// stand for gigabytes, so the limits are what bounds time and memory.
+typedef struct tcb_options {
+    // `sizeof(tcb_options)`.
+    uint32_t size;
+    // Rows in a file. The default is 16,777,216.
+    uint32_t row_limit;
+    // Columns in a file. The default is 4,096.
+    uint32_t column_limit;
+    // Array elements in a column. The default is 134,217,728.
+    uint32_t element_limit;
+    // Bytes in a column's front-coded and joined strings, put together. The default is 256 MiB.
+    uint32_t text_limit;
+    // Bytes in a string that is part of a key. The default is 1,024.
+    uint32_t key_limit;
+    // Not 0: decode without AVX2 or NEON.
+    uint32_t portable;
+} tcb_options;
+
+// What a file's header says.
+typedef struct tcb_file_info {
+    // The format version, 105 to 107.
+    uint32_t version;
+    // The number of rows.
+    uint32_t rows;
+    // The number of columns.
+    uint32_t columns;
+} tcb_file_info;
+
+// What a column's descriptor says.
+typedef struct tcb_column_info {
+    // The number that identifies the column.
+    uint32_t tag;
+    // The bytes that it takes in the file.
+    uint32_t block_size;
+    // The type that holds its values without widening them.
+    tcb_type value_type;
+    // Any of `TCB_ARRAY`, `TCB_OPTIONAL` and `TCB_HOLES`.
+    uint8_t shape;
+    // The number of its outermost encoding on the wire.
+    uint8_t encoding;
+} tcb_column_info;
+
+// Sixteen bytes in the order of a .NET `Guid`: the first three groups are little endian.
+typedef struct tcb_uuid {
+    // The bytes as the file has them.
+    uint8_t bytes[16];
+} tcb_uuid;
+
+// Every string is copied once, with a NUL after it, and its view outlives the file's bytes.
+#define TCB_STRINGS_COPIED 0
+
+// RAW and DICT strings stay in the file, with no NUL.
+#define TCB_STRINGS_BORROWED 1
+
+// For `tcb_column_open` only: borrowed, and a RAW column gets no dictionary, so that it takes no memory.
+#define TCB_STRINGS_STREAMED 2
+
+// A `bool` a row, true if it is present. Empty unless the shape has `TCB_OPTIONAL`.
+#define TCB_STREAM_PRESENCE 0
+
+// A `uint32_t` a row: the length of its array. Empty unless the shape has `TCB_ARRAY`.
+#define TCB_STREAM_LENGTHS 1
+
+// A `bool` an element, true if it is present. Empty unless the shape has `TCB_HOLES`.
+#define TCB_STREAM_ELEMENT_PRESENCE 2
+
+// Success.
+#define TCB_OK 0
+
+// The file is shorter than its contents.
+#define TCB_ERROR_TRUNCATED 1
+
+// The bytes are not a TCB file.
+#define TCB_ERROR_SIGNATURE 2
+
+// The format version is not 105 to 107.
+#define TCB_ERROR_VERSION 3
+
+// The header has unknown flags.
+#define TCB_ERROR_FLAGS 4
+
+// The cipher does not match the flags.
+#define TCB_ERROR_CIPHER 5
+
+// The key check of a plain file is wrong.
+#define TCB_ERROR_KEY_CHECK 6
+
+// The file is encrypted, and has not been unsealed with a key.
+#define TCB_ERROR_MISSING_KEY 7
+
+// The file was encrypted with another key.
+#define TCB_ERROR_WRONG_KEY 8
+
+// The file was changed, or signed with another MAC key.
+#define TCB_ERROR_BAD_MAC 9
+
+// A MAC key was given, and the file is not signed.
+#define TCB_ERROR_UNSIGNED 10
+
+// A count is negative.
+#define TCB_ERROR_NEGATIVE_COUNT 11
+
+// A tag is below 1.
+#define TCB_ERROR_BAD_TAG 12
+
+// Two columns have one tag.
+#define TCB_ERROR_DUPLICATE_TAG 13
+
+// Bytes follow the last block.
+#define TCB_ERROR_TRAILING_BYTES 14
+
+// A RAW block is too short for its rows.
+#define TCB_ERROR_RAW_TOO_SHORT 15
+
+// A column has an unknown element.
+#define TCB_ERROR_UNKNOWN_ELEMENT 16
+
+// A column has an unknown kind.
+#define TCB_ERROR_UNKNOWN_KIND 17
+
+// A column has an unknown encoding.
+#define TCB_ERROR_UNKNOWN_ENCODING 18
+
+// An encoding stands where it is not legal.
+#define TCB_ERROR_ILLEGAL_ENCODING 19
+
+// A column that cannot have absent elements declares them.
+#define TCB_ERROR_ILLEGAL_ABSENCE 20
+
+// The data runs past its block.
+#define TCB_ERROR_BLOCK_OVERRUN 21
+
+// The data ends before its block does.
+#define TCB_ERROR_BLOCK_LEFTOVER 22
+
+// A run is empty or too long.
+#define TCB_ERROR_BAD_RUN 23
+
+// An index is outside its dictionary.
+#define TCB_ERROR_BAD_INDEX 24
+
+// An entry shares more bytes than the one before it has.
+#define TCB_ERROR_BAD_SHARED_LENGTH 25
+
+// A bit width is not 1 to 64.
+#define TCB_ERROR_BAD_WIDTH 26
+
+// A value in a byte stream is not a byte.
+#define TCB_ERROR_BAD_BYTE 27
+
+// A counter is too long.
+#define TCB_ERROR_BAD_COUNTER 28
+
+// The declared number of elements is not the sum of the lengths.
+#define TCB_ERROR_ELEMENT_TOTAL 29
+
+// A string is not UTF-8.
+#define TCB_ERROR_UTF8 30
+
+// The file is over `tcb_options.row_limit`.
+#define TCB_ERROR_ROW_LIMIT 31
+
+// The file is over `tcb_options.column_limit`.
+#define TCB_ERROR_COLUMN_LIMIT 32
+
+// A column is over `tcb_options.element_limit`.
+#define TCB_ERROR_ELEMENT_LIMIT 33
+
+// A column is over `tcb_options.text_limit`.
+#define TCB_ERROR_TEXT_LIMIT 34
+
+// A key is over `tcb_options.key_limit`.
+#define TCB_ERROR_KEY_LIMIT 35
+
+// A buffer is too small; `expected` is the size that it needs.
+#define TCB_ERROR_BUFFER_TOO_SMALL 36
+
+// The scratch is too small; `expected` is the size that it needs.
+#define TCB_ERROR_SCRATCH_TOO_SMALL 37
+
+// The arena is too small; it needs at least `expected` free bytes.
+#define TCB_ERROR_ARENA_TOO_SMALL 38
+
+// An allocation failed; only the Rust API allocates.
+#define TCB_ERROR_OUT_OF_MEMORY 39
+
+// The column cannot be read as the type that was asked for.
+#define TCB_ERROR_TYPE_MISMATCH 40
+
+// The dictionary has more strings than the code type can number.
+#define TCB_ERROR_CODE_TOO_NARROW 41
+
+// The file lacks a required field or the column that was asked for.
+#define TCB_ERROR_MISSING_FIELD 42
+
+// Row `found` does not have the `expected` elements of an inline array.
+#define TCB_ERROR_ARRAY_LENGTH 43
+
+// Rows `expected` and `found` have the same unique key.
+#define TCB_ERROR_DUPLICATE_KEY 44
+
+// Row `found` refers to a key that the other table lacks.
+#define TCB_ERROR_DANGLING_REFERENCE 45
+
+// The schema contradicts itself or its row type.
+#define TCB_ERROR_BAD_SCHEMA 46
+
+// The call does not fit the state or the arguments.
+#define TCB_ERROR_MISUSE 47
+
+// Argument number `found`, counted from 1, is null.
+#define TCB_ERROR_NULL_ARGUMENT 100
+
+// Argument number `found` is not aligned for its type.
+#define TCB_ERROR_MISALIGNED_ARGUMENT 101
+
+// Argument number `found` overlaps other memory that the call uses, and one of them is written.
+#define TCB_ERROR_OVERLAPPING_ARGUMENT 102
+
+// Argument number `found` is out of range, or is state that no call has filled.
+#define TCB_ERROR_INVALID_ARGUMENT 103
+
+// The header has ABI version `found`, and the library has `expected`.
+#define TCB_ERROR_ABI_MISMATCH 104
+
+// An `int32_t` from a varint column. Any value can occur.
+#define TCB_TYPE_ENUM 0
+
+// A `bool`.
+#define TCB_TYPE_BOOL 1
+
+// An `int32_t`, from an i32 or varint column.
+#define TCB_TYPE_I32 2
+
+// An `int64_t`, from an i64, i32 or varint column.
+#define TCB_TYPE_I64 3
+
+// A `float`.
+#define TCB_TYPE_F32 4
+
+// A `double`, from an f64, f32 or i32 column.
+#define TCB_TYPE_F64 5
+
+// A `tcb_str`.
+#define TCB_TYPE_STR 6
+
+// A `tcb_uuid`.
+#define TCB_TYPE_UUID 7
+
+// A date or a duration: an `int64_t` of 100 ns ticks, from an i64 column only. Dates count from 0001-01-01.
+#define TCB_TYPE_TICKS 8
+
+// A string's number in its column's dictionary, as a `uint8_t`.
+#define TCB_TYPE_CODE8 9
+
+// The same as a `uint16_t`.
+#define TCB_TYPE_CODE16 10
+
+// The same as a `uint32_t`.
+#define TCB_TYPE_CODE32 11
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Measures the column with this tag, and stands before its first row. Only DICT_SEG strings use `scratch`,
+// and the error says how much if there is too little; it is free again afterwards. `needs` may be null.
+tcb_status tcb_column_open(const struct tcb_file *file,
+                           uint32_t tag,
+                           tcb_strings strings,
+                           void *scratch,
+                           size_t scratch_size,
+                           struct tcb_column *column,
+                           struct tcb_column_needs *needs,
+                           struct tcb_error *error);
+
+// Makes a string column's dictionary in `memory`, and checks its text. Views need it; codes do not.
+// Both buffers may have any alignment. The column borrows `memory`, and `scratch` is free again afterwards.
+tcb_status tcb_column_expand(struct tcb_column *column,
+                             void *memory,
+                             size_t memory_size,
+                             void *scratch,
+                             size_t scratch_size,
+                             struct tcb_error *error);
+
+// Gives the string with this code, after `tcb_column_expand`.
+tcb_status tcb_column_string(const struct tcb_column *column,
+                             uint32_t code,
+                             struct tcb_str *string,
+                             struct tcb_error *error);
+
+// Decodes the next values as `value_type`, and gives their `count`. That is `capacity`, which counts
+// values, unless the column ends first. After a failure, reading on gives the same error.
+tcb_status tcb_column_read(struct tcb_column *column,
+                           tcb_type value_type,
+                           void *out,
+                           size_t capacity,
+                           size_t *count,
+                           struct tcb_error *error);
+
+// Decodes the rest of a run at once: one `value`, and the `length` of the run, which is 0 at the end of the
+// column. Encodings without runs give runs of one. Strings are read as codes.
+tcb_status tcb_column_read_run(struct tcb_column *column,
+                               tcb_type value_type,
+                               void *value,
+                               size_t *length,
+                               struct tcb_error *error);
+
+// Like `tcb_column_read`, for the streams that give the values their shape.
+tcb_status tcb_column_read_shape(struct tcb_column *column,
+                                 tcb_stream stream,
+                                 void *out,
+                                 size_t capacity,
+                                 size_t *count,
+                                 struct tcb_error *error);
+
+// Checks the MAC and decrypts in place, so that the bytes can be opened. On an error they are as they were.
+// Each key is null or has `TCB_KEY_SIZE` bytes. With `mac_key`, a file that is not signed is refused; without
+// it, no MAC is checked. A library built without the `envelope` feature lacks this function.
+tcb_status tcb_unseal(void *bytes,
+                      size_t size,
+                      const uint8_t *cipher_key,
+                      const uint8_t *mac_key,
+                      struct tcb_error *error);
+
+// Checks the MAC and writes nothing, which is all that a signed, unencrypted file in flash needs.
+// A library built without the `envelope` feature lacks this function.
+tcb_status tcb_authenticate(const void *bytes, size_t size, const uint8_t *mac_key, struct tcb_error *error);
+
+// Writes a sentence such as "Item.price (tag 3): the file has i64, the field is i32", and a NUL.
+// A sentence that does not fit is cut between characters. Returns its length as written, without the NUL,
+// or 0 if an argument is unusable.
+size_t tcb_error_message(const struct tcb_error *error, char *out, size_t capacity);
+
+// Checks a file's header and descriptors, and none of its blocks. The bytes may have any alignment and be
+// read-only. `options` may be null.
+tcb_status tcb_file_open(uint32_t abi,
+                         const void *bytes,
+                         size_t size,
+                         const struct tcb_options *options,
+                         struct tcb_file *file,
+                         struct tcb_error *error);
+
+// Gives the version and the numbers of rows and columns.
+tcb_status tcb_file_describe(const struct tcb_file *file,
+                             struct tcb_file_info *info,
+                             struct tcb_error *error);
+
+// Describes the column at `index` in file order, after stepping over the descriptors before it.
+tcb_status tcb_file_describe_column(const struct tcb_file *file,
+                                    uint32_t index,
+                                    struct tcb_column_info *info,
+                                    struct tcb_error *error);
+
+// The `TCB_ABI_VERSION` that the library was built with.
+uint32_t tcb_abi_version(void);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TCB_H */

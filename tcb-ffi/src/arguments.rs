@@ -1,0 +1,167 @@
+//! Checks the pointers of a call, all in one place, before any of them is used.
+
+use core::{ptr, slice};
+
+use crate::error::{Outcome, tcb_error};
+use crate::state::{Preamble, State};
+use crate::status::*;
+
+/// Addresses from `start` on.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Span {
+    start: usize,
+    size: usize,
+}
+
+impl Span {
+    pub(crate) fn of<T>(start: *const T, count: usize) -> Self {
+        Self { start: start.expose_provenance(), size: count.saturating_mul(size_of::<T>()) }
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        let reaches = |a: Self, b: Self| b.start.wrapping_sub(a.start) < a.size && b.size != 0;
+        reaches(self, other) || reaches(other, self)
+    }
+}
+
+/// Memory that a call uses, and how.
+#[derive(Clone, Copy)]
+pub(crate) struct Argument {
+    span: Span,
+    /// Counted from 1, for the error.
+    position: u8,
+    align: u8,
+    written: bool,
+    /// Which state it must hold, or 0.
+    kind: u8,
+}
+
+impl Argument {
+    #[inline(always)]
+    pub(crate) fn input<T>(position: u8, start: *const T, count: usize) -> Self {
+        Self { span: Span::of(start, count), position, align: align_of::<T>() as u8, written: false, kind: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn optional<T>(position: u8, start: *const T) -> Self {
+        Self::input(position, start, usize::from(!start.is_null()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn output<T>(position: u8, start: *mut T, count: usize) -> Self {
+        Self::input(position, start, count).written()
+    }
+
+    #[inline(always)]
+    pub(crate) fn state<S: State>(position: u8, state: *const S) -> Self {
+        Self { kind: S::KIND as u8, ..Self::input(position, state, 1) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn written(self) -> Self {
+        Self { written: true, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn aligned(self, align: usize) -> Self {
+        Self { align: align as u8, ..self }
+    }
+
+    /// Its own memory, and what it borrows if it is a state.
+    unsafe fn spans(&self) -> Result<[Span; 3], tcb_status> {
+        let Span { start, size } = self.span;
+        if size != 0 && start == 0 {
+            return Err(TCB_ERROR_NULL_ARGUMENT);
+        }
+        if size != 0 && start & (usize::from(self.align) - 1) != 0 {
+            return Err(TCB_ERROR_MISALIGNED_ARGUMENT);
+        }
+        if size > isize::MAX as usize || start.checked_add(size).is_none() {
+            return Err(TCB_ERROR_INVALID_ARGUMENT);
+        }
+        let mut borrowed = [Span::default(); 2];
+        if self.kind != 0 {
+            // SAFETY: the storage of a state is aligned and not null, and begins with room for a preamble.
+            let preamble = unsafe { &*ptr::with_exposed_provenance::<Preamble>(start) };
+            borrowed = preamble.borrowed_by(self.kind).ok_or(TCB_ERROR_INVALID_ARGUMENT)?;
+        }
+        Ok([self.span, borrowed[0], borrowed[1]])
+    }
+}
+
+/// Runs `body` if the arguments are usable, and hands its error to the caller's `error`.
+#[inline(always)]
+pub(crate) unsafe fn call(
+    arguments: &[Argument],
+    error: *mut tcb_error,
+    body: impl FnOnce(&mut tcb_error) -> Outcome,
+) -> tcb_status {
+    let mut report = tcb_error::NONE;
+    // SAFETY: the caller vouches for the memory of the arguments.
+    if let Err(status) = unsafe { inspect(arguments, error, &mut report) } {
+        return status;
+    }
+    if report.status == TCB_OK && body(&mut report).is_ok() {
+        return TCB_OK;
+    }
+    if !error.is_null() {
+        // SAFETY: `inspect` found it aligned, and apart from the other arguments.
+        unsafe { error.write(report) };
+    }
+    report.status
+}
+
+/// Puts the first fault in `report`. Fails if the fault is in `error` itself, which then cannot be written.
+#[inline(never)]
+unsafe fn inspect(
+    arguments: &[Argument],
+    error: *mut tcb_error,
+    report: &mut tcb_error,
+) -> Result<(), tcb_status> {
+    if !error.is_aligned() {
+        return Err(TCB_ERROR_MISALIGNED_ARGUMENT);
+    }
+    let error = Argument::optional(0, error).span;
+    // Backwards, so that the fault which stays in the report is the first.
+    for argument in arguments.iter().rev() {
+        // SAFETY: as for `call`.
+        let spans = match unsafe { argument.spans() } {
+            Ok(spans) => spans,
+            Err(status) => {
+                report.set(status, argument.position.into(), 0);
+                // Its size cannot be believed.
+                continue;
+            }
+        };
+        for span in spans {
+            if span.overlaps(error) {
+                return Err(TCB_ERROR_OVERLAPPING_ARGUMENT);
+            }
+            let clash =
+                |other: &Argument| other.written && !ptr::eq(other, argument) && span.overlaps(other.span);
+            if let Some(other) =
+                arguments.iter().find(|other| clash(other)).filter(|_| report.status == TCB_OK)
+            {
+                report.set(TCB_ERROR_OVERLAPPING_ARGUMENT, other.position.into(), 0);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A checked argument as a slice. C passes null for an empty one, which Rust does not allow.
+pub(crate) unsafe fn input<'a, T>(start: *const T, count: usize) -> &'a [T] {
+    // SAFETY: `inspect` has passed the pointer and the count.
+    if count == 0 { &[] } else { unsafe { slice::from_raw_parts(start, count) } }
+}
+
+/// The same for an argument that is written.
+pub(crate) unsafe fn output<'a, T>(start: *mut T, count: usize) -> &'a mut [T] {
+    // SAFETY: `inspect` has passed the pointer and the count, and nothing else in the call overlaps them.
+    if count == 0 { &mut [] } else { unsafe { slice::from_raw_parts_mut(start, count) } }
+}
+
+/// Refuses a struct whose `size` is not that of a known version. Zero stands for the first version.
+pub(crate) fn sized<T>(size: u32, position: u32, report: &mut tcb_error) -> Outcome {
+    if size == 0 || size as usize == size_of::<T>() { Ok(()) } else { Err(report.invalid(position)) }
+}

@@ -1,0 +1,30 @@
+//! The C ABI of tcb-core. It checks pointers and converts types, and decodes nothing.
+//!
+//! `include/tcb.h` is generated from this crate, and begins with the rules that all functions share.
+//!
+//! # Safety
+//!
+//! Every pointer that is not null has as many bytes behind it as the call states, and memory that some state
+//! borrows stays in place, unchanged, while that state is used.
+#![no_std]
+#![allow(unsafe_code, non_camel_case_types, clippy::missing_safety_doc, clippy::too_many_arguments)]
+
+mod arguments;
+mod column;
+#[cfg(feature = "envelope")]
+mod envelope;
+mod error;
+mod file;
+mod state;
+mod status;
+mod value;
+mod version;
+
+pub use column::*;
+#[cfg(feature = "envelope")]
+pub use envelope::*;
+pub use error::*;
+pub use file::*;
+pub use status::*;
+pub use value::*;
+pub use version::*;

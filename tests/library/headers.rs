@@ -1,0 +1,73 @@
+//! The headers are fresh, agree with tcb-core, and compile wherever an engine includes them.
+
+use std::fs;
+
+use tcb_core::{ErrorKind, ValueType};
+
+use crate::toolchain::{c, cpp, run, source};
+
+#[path = "../../src/header.rs"]
+mod header;
+
+/// Names that engines and platform headers define as macros.
+const ENGINE_MACROS: &str = "
+    #define check(x) broken;;(
+    #define verify(x) broken;;(
+    #define ensure(x) broken;;(
+    #define require(x, y) broken;;(
+    #define min(a, b) broken;;(
+    #define max(a, b) broken;;(
+    #define TEXT(x) broken;;(
+    #define OPTIONAL
+    #define near
+    #define far
+    #define small char
+    #define interface struct
+    #define slots
+    #define signals public
+    #define emit
+    #define None 0L
+    #define Bool int
+    #define Status int
+";
+
+fn committed() -> String {
+    fs::read_to_string("include/tcb.h").unwrap()
+}
+
+#[test]
+fn the_c_header_is_fresh() {
+    let mut generated = Vec::new();
+    header::generate().write(&mut generated);
+    assert!(generated == committed().as_bytes(), "run `cargo build -p tcb --features header`");
+}
+
+#[test]
+fn its_numbers_are_those_of_the_core() {
+    let squeeze = |text: &str| text.replace('_', "").to_uppercase();
+    let header = squeeze(&committed());
+    let kinds = ErrorKind::ALL.iter().map(|&kind| format!("TCB_ERROR_{kind:?} {}\n", kind as u8));
+    let types =
+        (0..=255).filter_map(ValueType::from_number).map(|of| format!("TCB_TYPE_{of:?} {}\n", of as u8));
+    for definition in kinds.chain(types) {
+        assert!(header.contains(&squeeze(&definition)), "tcb.h lacks {definition}");
+    }
+}
+
+#[test]
+fn every_file_states_the_version_of_the_package() {
+    let version = env!("CARGO_PKG_VERSION");
+    for (part, number) in ["MAJOR", "MINOR", "PATCH"].into_iter().zip(version.split('.')) {
+        assert!(committed().contains(&format!("TCB_VERSION_{part} {number}\n")), "{part}");
+    }
+    for path in ["cmake/tcb.pc", "cmake/tcbConfigVersion.cmake"] {
+        assert!(fs::read_to_string(path).unwrap().contains(version), "{path}");
+    }
+}
+
+#[test]
+fn the_c_header_survives_engines_macros_as_c_and_cpp() {
+    let text = format!("{ENGINE_MACROS}\n#include <tcb.h>\n#include <tcb.h>\n");
+    run(c().arg("-fsyntax-only").arg("-ffreestanding").arg(source("macros.c", &text)));
+    run(cpp().arg("-fsyntax-only").arg(source("macros.cpp", &text)));
+}
