@@ -64,13 +64,11 @@ pub struct Sorted {
 impl ColumnReport {
     pub(super) fn new(file: &TableFile<'_>, plan: &Plan<'_>, data: &Column) -> Result<Self> {
         let (tag, inside) = (data.tag, plan.encodings());
-        let mut counts = IndexMap::<Value<'_>, u64>::new();
-        data.values.iter().for_each(|value| *counts.entry(value).or_default() += 1);
+        let counts = tally(data.values.iter());
         let (values, distinct, runs) = (data.values.len() as u64, counts.len() as u64, runs(data));
         let packed_code_bits = distinct.next_power_of_two().ilog2();
-        let most_common = counts.iter().min_by_key(|(_, count)| Reverse(**count)).filter(|(_, n)| **n > 1);
-        let most_common = most_common
-            .map(|(value, &count)| Frequency { value: file.shower(tag).text(&Cell::One(*value)), count });
+        let most_common = most_common(data)
+            .map(|(value, count)| Frequency { value: file.shower(tag).text(&Cell::One(value)), count });
         let candidates = smallest_first(data)?;
         let stored = FieldType::of_column(plan.column())?;
         Ok(Self {
@@ -133,6 +131,20 @@ fn smallest_first(data: &Column) -> Result<Vec<Candidate>> {
     let mut candidates = data.candidates()?;
     candidates.sort_by_key(|candidate| candidate.bytes);
     Ok(candidates)
+}
+
+fn tally<'v>(values: impl Iterator<Item = Value<'v>>) -> IndexMap<Value<'v>, u64> {
+    let mut counts = IndexMap::new();
+    values.for_each(|value| *counts.entry(value).or_default() += 1);
+    counts
+}
+
+/// Among the present values, and only if it repeats.
+fn most_common(data: &Column) -> Option<(Value<'_>, u64)> {
+    let bits = if data.lengths.is_some() { &data.element_presence } else { &data.presence };
+    let present = data.values.iter().enumerate().filter(|&(at, _)| bits.as_ref().is_none_or(|bits| bits[at]));
+    let counts = tally(present.map(|(_, value)| value));
+    counts.into_iter().min_by_key(|&(_, count)| Reverse(count)).filter(|&(_, count)| count > 1)
 }
 
 fn runs(data: &Column) -> u64 {

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::support::{ROOT, Scratch};
 
 /// A scratch folder with these outside sets, or `None` where they are not at hand.
-fn with_sets(sets: &[&str]) -> Option<Scratch> {
+pub fn with_sets(sets: &[&str]) -> Option<Scratch> {
     let corpus = Path::new(ROOT).join("../shared/corpus");
     if !corpus.is_dir() {
         assert!(std::env::var_os("CI").is_none(), "CI needs {}", corpus.display());

@@ -1,9 +1,11 @@
 //! The `tcb` command, run as users run it.
 
 mod corpus;
+mod diff;
 mod drafts;
 mod pack;
 mod reading;
+mod report;
 mod sheets;
 mod support;
 mod values;
