@@ -32,14 +32,15 @@ pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 /// `path` itself if it is not a folder, and otherwise the files in and below it with one of `extensions`,
-/// in order of name. Hidden files and Excel's lock files are left out. Finding none is an error.
+/// in order of name. Hidden files, Excel's lock files and names that start with `#` are left out.
+/// Finding none is an error.
 pub fn find(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
     let visible = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || name.starts_with("~$"))
+        entry.depth() == 0 || !(name.starts_with(['.', '#']) || name.starts_with("~$"))
     };
     let mut found = Vec::new();
     for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible) {

@@ -47,7 +47,10 @@ pub(super) fn read(text: &str, damaged: bool, delimiter: Option<u8>, options: &O
             };
             Some((column, Entry::Bad(format!("{} {cause}", excerpt(cell)))))
         });
-        rows.push(Row { number, cells: cells.collect() });
+        let mut row =
+            Row { number, cells: Vec::with_capacity(record.iter().filter(|cell| !cell.is_empty()).count()) };
+        row.cells.extend(cells);
+        rows.push(row);
         start = end;
     }
     let mut sheet = Sheet::of_grid(rows, options);

@@ -7,6 +7,7 @@ fn a_draft_from_sheets_packs_them_as_inference_does() {
     let scratch = Scratch::with_example();
     scratch.write("sheets/Odd.csv", "No.,hp,hp.max,\"say \"\"hi\"\"\"\n1,2,3,4\n");
     scratch.write("sheets/~$Odd.xlsx", "Excel's lock file");
+    scratch.write("sheets/# ideas.csv", "idea\nmore moths\n");
     scratch.ok("schema sheets -o draft.toml");
     let draft = scratch.text("draft.toml");
     assert!(
