@@ -75,7 +75,7 @@ kinds! {
     ArrayLength = 43, "row {f} does not have {e} elements";
     DuplicateKey = 44, "rows {e} and {f} have the same key";
     DanglingReference = 45, "row {f} refers to a key that the other table lacks";
-    BadSchema = 46, "the schema does not fit the row type";
+    BadSchema = 46, "the schema is invalid, or does not fit its row type";
     Misuse = 47, "the call does not fit the state or the arguments";
 }
 

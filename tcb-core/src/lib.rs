@@ -24,24 +24,40 @@
 //! ```
 #![no_std]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
 mod column;
+mod compact;
 #[cfg(feature = "envelope")]
 pub mod envelope;
 mod error;
 mod file;
 pub mod format;
 mod kernels;
+mod keys;
+mod load;
 mod message;
 mod options;
+mod schema;
 mod store;
 mod streams;
+mod table;
 mod value;
 
 pub use column::{Cursor, Encodings, Expansion, Measuring, Needs, Plan, Run, Strings};
 pub use error::{Error, ErrorKind, Result};
 pub use file::{Column, Columns, File, Header};
 pub use kernels::Kernels;
+pub use keys::{Index, KeyPart, Linker, Links, Lookup, Matches};
+#[cfg(feature = "alloc")]
+pub use load::OwnedTable;
+pub use load::{Aligned, Arena, LoadOptions, Loader, Measurement, load, load_as, measure, measure_as};
 pub use message::{MESSAGE_CAPACITY, Message};
 pub use options::{Limits, Options};
-pub use store::Dictionary;
-pub use value::{Uuid, Value, ValueType};
+pub use schema::{Describe, Field, FieldType, Key, PointerWidth, Schema, TableError};
+#[doc(hidden)]
+pub use schema::{Group, flatten};
+pub use store::{Dictionary, Member, Optional, Row, Scalar, Slice, Str};
+pub use table::{Elements, FieldView, Layout, Reader, Rows, Table};
+pub use value::{Date, Duration, Uuid, Value, ValueType};

@@ -121,6 +121,38 @@ impl fmt::Display for Uuid {
     }
 }
 
+/// A moment, in ticks of 100 ns since the start of 0001-01-01. The file names no time zone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(transparent)]
+pub struct Date(pub i64);
+
+impl Date {
+    /// The start of 1970-01-01.
+    pub const UNIX_EPOCH: Self = Self(621_355_968_000_000_000);
+
+    /// The whole seconds since [`UNIX_EPOCH`](Self::UNIX_EPOCH), rounded down.
+    pub const fn unix_seconds(self) -> i64 {
+        self.0.div_euclid(Duration::SECOND.0) - Self::UNIX_EPOCH.0 / Duration::SECOND.0
+    }
+}
+
+/// A length of time, in ticks of 100 ns. It may be negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(transparent)]
+pub struct Duration(pub i64);
+
+impl Duration {
+    /// One second.
+    pub const SECOND: Self = Self(10_000_000);
+
+    /// The seconds, with their fraction.
+    pub const fn seconds(self) -> f64 {
+        self.0 as f64 / Self::SECOND.0 as f64
+    }
+}
+
 /// A type that a [`Cursor`](crate::Cursor) decodes to. `u8`, `u16` and `u32` are codes of strings.
 pub trait Value: Copy + Default + sealed::Bits {
     /// Its name at run time.

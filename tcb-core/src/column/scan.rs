@@ -84,17 +84,30 @@ impl Scan {
         if !legal {
             return Err(column.error(ErrorKind::IllegalEncoding, encoding as u8));
         }
-        let text_limit = column.options.limits.text_bytes;
-        Ok(Self {
+        Ok(Self::start(of, encoding, column.rows, column.options.limits.text_bytes))
+    }
+
+    fn start(of: ColumnType, encoding: Encoding, rows: u32, text_limit: u32) -> Self {
+        Self {
             parts: Parts::EMPTY,
             lists: Lists { entries: List::NONE, segments: List::NONE, segment_text: 0, text_limit },
             of,
-            count: if of.array { 0 } else { column.rows },
+            count: if of.array { 0 } else { rows },
             stage: Stage::Presence,
             encoding,
             passing: Stream::zeroes(0),
             segments: Walk::new(List::NONE),
-        })
+        }
+    }
+
+    /// Stands in for a column that the file lacks: every row is zero, empty or absent.
+    pub fn of_nothing(of: ColumnType, rows: u32) -> Self {
+        let mut scan = Self::start(of, Encoding::Raw, rows, 0);
+        scan.parts.presence.stream = Stream::zeroes(rows);
+        scan.parts.lengths.stream = Stream::zeroes(rows);
+        scan.parts.values = Values::plain(Stream::zeroes(scan.count), of.element);
+        scan.stage = Stage::Done;
+        scan
     }
 
     pub fn is_done(&self) -> bool {

@@ -1,6 +1,10 @@
 //! Gives types to bytes that the decoder has written. With the SIMD kernels, this is the crate's only `unsafe`.
 #![allow(unsafe_code)]
 
+mod casts;
 mod dictionary;
+mod members;
 
 pub use dictionary::Dictionary;
+pub(crate) use members::Slot;
+pub use members::{Member, Optional, Row, Scalar, Slice, Str};

@@ -31,6 +31,11 @@ impl<'f> Block<'f> {
         Self::new(column.block, column.offset, column.tag, column.options.kernels)
     }
 
+    /// Turns to another column, and keeps the count of work.
+    pub fn aim(&mut self, bytes: &'f [u8], origin: usize, tag: u32) {
+        (self.bytes, self.origin, self.error.tag) = (bytes, origin, tag);
+    }
+
     /// Records an error about the byte `at` of the block.
     #[cold]
     #[inline(never)]

@@ -108,6 +108,16 @@ impl Counters {
         Ok(())
     }
 
+    /// Whether an unread stream is a first value and one run of steps of 1 that does not wrap.
+    pub fn counts_up(mut self, block: &mut Block) -> bool {
+        let fits = (self.repeated as i32).checked_add_unsigned(self.left).is_some();
+        self.left = self.left.saturating_sub(1);
+        self.encoding == Encoding::DeltaRle
+            && fits
+            && self.open_run(block).is_ok()
+            && (self.run, self.repeated) == (self.left, 1)
+    }
+
     /// Drops what remains of the open run, if its values are all the same. Returns how many that was.
     pub fn skip_repeats(&mut self) -> u32 {
         let skipped = if self.deltas { 0 } else { core::mem::take(&mut self.run) };

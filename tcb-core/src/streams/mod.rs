@@ -10,7 +10,7 @@ mod stream;
 mod strings;
 mod values;
 
-pub(crate) use block::{Block, Outcome, head};
+pub(crate) use block::{Block, Failed, Outcome, head, slice_mut};
 pub(crate) use stream::Stream;
 pub(crate) use strings::{List, ListKind, Mode, Sink, Span, Walk};
 pub(crate) use values::Values;

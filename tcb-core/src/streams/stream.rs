@@ -131,6 +131,10 @@ impl Stream {
         self.width == 1 && self.base[0] == 0
     }
 
+    pub fn counts_up(&self, block: &mut Block) -> bool {
+        self.layout == Layout::Counters && self.counters.counts_up(block)
+    }
+
     pub fn is_row_lengths(&self) -> bool {
         self.layout == Layout::RowLengths
     }

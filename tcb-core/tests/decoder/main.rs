@@ -3,6 +3,7 @@
 mod columns;
 mod corpus;
 mod envelope;
+mod layouts;
 mod messages;
 mod refused;
 mod support;

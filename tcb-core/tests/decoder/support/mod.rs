@@ -2,6 +2,7 @@
 
 pub mod allocations;
 pub mod decoded;
+pub mod loaded;
 pub mod sets;
 pub mod wire;
 

@@ -46,7 +46,7 @@ pub fn outside(set: &str) -> Vec<Sample> {
     }
     assert!(std::env::var_os("CI").is_none(), "CI needs ../shared/corpus/{set}");
     // Written past the harness, which hides what passing tests print.
-    eprintln!("skipped: ../shared/corpus/{set} is missing");
+    std::io::stderr().write_all(format!("skipped: ../shared/corpus/{set} is missing\n").as_bytes()).unwrap();
     Vec::new()
 }
 

@@ -1,0 +1,134 @@
+//! Loads a whole table into an arena.
+
+mod arena;
+mod fill;
+mod loader;
+mod measure;
+mod opening;
+#[cfg(feature = "alloc")]
+mod owned;
+mod space;
+
+use core::marker::PhantomData;
+
+pub use arena::{Aligned, Arena};
+pub use loader::Loader;
+pub use measure::{Measurement, measure, measure_as};
+pub(crate) use opening::Opening;
+#[cfg(feature = "alloc")]
+pub use owned::OwnedTable;
+pub(crate) use space::Space;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::file::File;
+use crate::schema::{Describe, PointerWidth};
+use crate::table::{Layout, Table};
+
+/// Keeps the compiler from changing a lifetime, so that what `borrowing` proved stays true.
+type Invariant<'l> = PhantomData<fn(&'l ()) -> &'l ()>;
+
+/// How to load from a file that lives for `'f` into an arena that lives for `'a`.
+#[derive(Clone, Copy, Debug)]
+pub struct LoadOptions<'f, 'a> {
+    pub(crate) settings: Settings,
+    lifetimes: (Invariant<'f>, Invariant<'a>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub layout: Layout,
+    pub borrow: bool,
+    pub pointer: PointerWidth,
+    pub measured: Measurement,
+}
+
+impl Default for LoadOptions<'_, '_> {
+    fn default() -> Self {
+        Self::new(Layout::Rows)
+    }
+}
+
+impl<'f, 'a> LoadOptions<'f, 'a> {
+    /// This layout, with every string copied once and a NUL after it.
+    pub const fn new(layout: Layout) -> Self {
+        let settings =
+            Settings { layout, borrow: false, pointer: PointerWidth::NATIVE, measured: Measurement::NONE };
+        Self { settings, lifetimes: (PhantomData, PhantomData) }
+    }
+
+    /// Leaves RAW and DICT strings in the file, with no NUL, so the file must outlive the table.
+    /// The compact layout copies them all the same.
+    pub const fn borrowing(mut self) -> Self
+    where
+        'f: 'a,
+    {
+        self.settings.borrow = true;
+        self
+    }
+
+    /// Measures for another target. Loading refuses any width but its own.
+    pub const fn for_pointer_width(mut self, pointer: PointerWidth) -> Self {
+        self.settings.pointer = pointer;
+        self
+    }
+
+    /// Reuses what [`measure`] found for the same file, schema and options: a small arena is refused before
+    /// any work, and choices that took a pass over the values are not made again. A measurement of something
+    /// else can cost memory, but gives no wrong values.
+    pub const fn reusing(mut self, measured: &Measurement) -> Self {
+        self.settings.measured = *measured;
+        self
+    }
+}
+
+/// Loads a table in one call. After an error the arena has as much room as before.
+///
+/// [`ErrorKind::ArenaTooSmall`] gives the exact peak, unless the arena is too small even to be [`measure`]'s scratch.
+pub fn load<'f, 'a>(
+    file: &File<'f>,
+    schema: &impl Describe,
+    arena: &mut Arena<'a>,
+    options: &LoadOptions<'f, 'a>,
+) -> Result<Table<'a>> {
+    if options.settings.layout == Layout::Compact {
+        load_as::<true>(file, schema, arena, options)
+    } else {
+        load_as::<false>(file, schema, arena, options)
+    }
+}
+
+/// [`load`] for the compact layout alone, or for the other two alone, so that the linker can drop the rest.
+pub fn load_as<'f, 'a, const COMPACT: bool>(
+    file: &File<'f>,
+    schema: &impl Describe,
+    arena: &mut Arena<'a>,
+    options: &LoadOptions<'f, 'a>,
+) -> Result<Table<'a>> {
+    match run::<COMPACT>(file, schema, arena, options) {
+        Err(error) if error.kind == ErrorKind::ArenaTooSmall => {
+            match measure_as::<COMPACT>(file, schema, arena.free_bytes(), options) {
+                Ok(measured) if measured.peak() > arena.free() => {
+                    Err(Error::sized(error.kind, arena.free(), measured.peak()))
+                }
+                Err(other) if other.kind != ErrorKind::ScratchTooSmall => Err(other),
+                _ => Err(error),
+            }
+        }
+        outcome => outcome,
+    }
+}
+
+/// Not inlined, so that the loader is off the stack before measuring puts another there.
+#[inline(never)]
+fn run<'f, 'a, const COMPACT: bool>(
+    file: &File<'f>,
+    schema: &impl Describe,
+    arena: &mut Arena<'a>,
+    options: &LoadOptions<'f, 'a>,
+) -> Result<Table<'a>> {
+    let mut loader = Loader::idle(file, core::mem::take(arena), options.settings);
+    loader.begin(schema);
+    let table = loader.finish_as::<COMPACT>();
+    *arena = loader.take_arena();
+    table
+}

@@ -1,0 +1,251 @@
+//! The types that a row's members can have.
+
+use core::fmt;
+use core::marker::PhantomData;
+use core::ops::Deref;
+use core::ptr::with_exposed_provenance;
+
+use crate::schema::{FieldType, Group, Schema};
+use crate::table::{Elements, FieldView};
+use crate::value::{Date, Duration, Uuid, ValueType};
+
+/// One value in a table that lives for `'a`.
+///
+/// # Safety
+///
+/// The type must have the layout of [`VALUE`](Self::VALUE), and be valid for all its values. Only this
+/// crate and [`open_enum!`](crate::open_enum) implement it.
+pub unsafe trait Scalar<'a>: Copy {
+    /// Its name at run time.
+    const VALUE: ValueType;
+}
+
+/// A field's type: a [`Scalar`], an [`Optional`], a [`Slice`] or an inline array.
+///
+/// # Safety
+///
+/// The type must have the layout of [`TYPE`](Self::TYPE). Only this crate implements it.
+pub unsafe trait Member<'a>: Copy {
+    /// Its description at run time.
+    const TYPE: FieldType;
+    /// What a [`Reader`](crate::Reader) gives for it, in any layout.
+    type View;
+
+    #[doc(hidden)]
+    fn view(field: &FieldView<'a>, slot: Slot) -> Self::View;
+}
+
+/// A struct that a table's rows load into.
+///
+/// # Safety
+///
+/// The schema must list every member with its true offset and type. Only [`table!`](crate::table) implements it.
+pub unsafe trait Row<'a>: Copy {
+    /// Its fields and keys.
+    const SCHEMA: Schema<'static>;
+    #[doc(hidden)]
+    const GROUPS: &'static [Group];
+}
+
+/// A place that this crate found in a field whose type it has checked. Nobody else can make one.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub(crate) at: usize,
+    pub(crate) is_element: bool,
+}
+
+macro_rules! scalars {
+    ($($type:ty => $value:ident),*) => {$(
+        // SAFETY: `ValueType` describes exactly these types.
+        unsafe impl<'a> Scalar<'a> for $type {
+            const VALUE: ValueType = ValueType::$value;
+        }
+    )*};
+}
+
+scalars!(bool => Bool, i32 => I32, i64 => I64, f32 => F32, f64 => F64, Uuid => Uuid, Str<'a> => Str);
+scalars!(Date => Ticks, Duration => Ticks, u8 => Code8, u16 => Code16, u32 => Code32);
+
+// SAFETY: `Scalar` promises the same.
+unsafe impl<'a, T: Scalar<'a>> Member<'a> for T {
+    const TYPE: FieldType = FieldType::scalar(T::VALUE);
+    type View = T;
+
+    #[inline(always)]
+    fn view(field: &FieldView<'a>, slot: Slot) -> T {
+        let bytes = field.value(T::VALUE, slot.at);
+        // SAFETY: the slot's field has this type, whose values fit the sixteen bytes.
+        unsafe { bytes.as_ptr().cast::<T>().read_unaligned() }
+    }
+}
+
+/// A string in a loaded table. It derefs to `str`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Str<'a>(Slice<'a, u8>);
+
+impl<'a> Str<'a> {
+    /// The text, for as long as the table lives.
+    #[inline]
+    pub fn as_str(&self) -> &'a str {
+        // SAFETY: the loader points only at checked dictionary entries.
+        unsafe { core::str::from_utf8_unchecked(self.0.as_slice()) }
+    }
+
+    /// For what a table says about one of its own strings.
+    #[inline(always)]
+    pub(crate) fn of_checked([address, length]: [usize; 2]) -> Self {
+        Self(Slice { address, length, elements: PhantomData })
+    }
+}
+
+impl Deref for Str<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl<T: AsRef<str> + ?Sized> PartialEq<T> for Str<'_> {
+    fn eq(&self, other: &T) -> bool {
+        self.as_str() == other.as_ref()
+    }
+}
+
+impl Eq for Str<'_> {}
+
+impl AsRef<str> for Str<'_> {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl fmt::Display for Str<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(out)
+    }
+}
+
+impl fmt::Debug for Str<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(out)
+    }
+}
+
+/// An array in a loaded table. It derefs to `[T]`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Slice<'a, T> {
+    address: usize,
+    length: usize,
+    elements: PhantomData<&'a [T]>,
+}
+
+impl<'a, T> Slice<'a, T> {
+    /// The elements, for as long as the table lives.
+    #[inline]
+    pub fn as_slice(&self) -> &'a [T] {
+        if self.address == 0 {
+            return &[];
+        }
+        // SAFETY: the loader wrote the address of `length` aligned elements, in memory whose provenance it
+        // exposed and that stays borrowed for `'a`.
+        unsafe { core::slice::from_raw_parts(with_exposed_provenance(self.address), self.length) }
+    }
+}
+
+impl<T> Deref for Slice<'_, T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        self.as_slice()
+    }
+}
+
+impl<T: PartialEq> PartialEq for Slice<'_, T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_slice() == other.as_slice()
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Slice<'_, T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_slice().fmt(out)
+    }
+}
+
+// SAFETY: an address and a length, as `FieldType` describes.
+unsafe impl<'a, T: Member<'a>> Member<'a> for Slice<'a, T> {
+    const TYPE: FieldType = {
+        assert!(!T::TYPE.array, "arrays do not nest");
+        T::TYPE.array_of(0)
+    };
+    type View = Elements<'a, T>;
+
+    fn view(field: &FieldView<'a>, slot: Slot) -> Elements<'a, T> {
+        Elements::new(field, slot.at)
+    }
+}
+
+// SAFETY: `N` elements, as `FieldType` describes.
+unsafe impl<'a, T: Member<'a>, const N: usize> Member<'a> for [T; N] {
+    const TYPE: FieldType = {
+        assert!(
+            !T::TYPE.array && N > 0 && N <= i32::MAX as usize,
+            "arrays do not nest, and inline ones are not empty"
+        );
+        T::TYPE.array_of(N as u32)
+    };
+    type View = Elements<'a, T>;
+
+    fn view(field: &FieldView<'a>, slot: Slot) -> Elements<'a, T> {
+        Elements::new(field, slot.at)
+    }
+}
+
+/// A value that may be absent. Unlike `Option`, its layout is fixed.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Optional<T> {
+    value: T,
+    present: bool,
+}
+
+impl<T> Optional<T> {
+    /// The value, if it is present.
+    pub fn get(self) -> Option<T> {
+        self.present.then_some(self.value)
+    }
+
+    /// A reference to the value, if it is present.
+    pub fn as_ref(&self) -> Option<&T> {
+        self.present.then_some(&self.value)
+    }
+}
+
+impl<T: PartialEq> PartialEq for Optional<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_ref() == other.as_ref()
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Optional<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_ref().fmt(out)
+    }
+}
+
+// SAFETY: the value and then its flag, as `FieldType` describes.
+unsafe impl<'a, T: Member<'a>> Member<'a> for Optional<T> {
+    const TYPE: FieldType = {
+        assert!(!T::TYPE.nullable, "optionals do not nest");
+        T::TYPE.optional()
+    };
+    type View = Option<T::View>;
+
+    #[inline(always)]
+    fn view(field: &FieldView<'a>, slot: Slot) -> Self::View {
+        field.flag(slot).then(|| T::view(field, slot))
+    }
+}
