@@ -1,0 +1,92 @@
+//! Every measurement, written to one page of the manual with its chart.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tcb_core::Kernels;
+
+use super::compare::Comparison;
+use super::{encodings, envelope, random, scale, steps, threads};
+use crate::chart;
+use crate::contenders::Name;
+use crate::report::{Report, ratio};
+use crate::set::Set;
+
+const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs");
+
+pub fn write(sets: &[Set], names: &[Name], step_budget: usize, budget: Duration) -> Result<()> {
+    let mut page = format!(
+        "# Speed figures\n\n\
+         The benchmark's `--mode figures` writes this page. [speed.md](speed.md) has the method.\n\n\
+         Measured on {}.\n\n\
+         ![Load times of all contenders](speed.svg)\n",
+        hardware()?
+    );
+    let mut add = |report: Report| {
+        println!("{report}");
+        write!(page, "\n{report}")
+    };
+    let mut comparisons =
+        sets.iter().map(|set| Comparison::run(set, names, budget)).collect::<Result<Vec<_>>>()?;
+    add(headline(sets, &comparisons))?;
+    for comparison in &mut comparisons {
+        add(comparison.costs(budget / 2)?)?;
+    }
+    add(encodings::run("", 2 * budget)?)?;
+    add(envelope::run(sets, budget / 2)?)?;
+    add(threads::run(sets, budget)?)?;
+    add(scale::run(Name::TCB, budget / 2)?)?;
+    add(steps::run(sets, step_budget, budget)?)?;
+    add(random::run(sets, budget)?)?;
+    fs::create_dir_all(DOCS)?;
+    for (name, content) in [("speed-figures.md", page), ("speed.svg", chart::draw(&comparisons)?)] {
+        let path = Path::new(DOCS).join(name);
+        fs::write(&path, content).with_context(|| path.display().to_string())?;
+    }
+    Ok(())
+}
+
+fn headline(sets: &[Set], comparisons: &[Comparison]) -> Report {
+    use Name::*;
+    let names: Vec<_> = sets.iter().map(|set| crate::report::text(&set.name)).collect();
+    let headings: Vec<_> = ["time of"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    let mut report = Report::new("Load times as ratios within one run", &headings);
+    let pairs = [
+        (Parquet, TcbColumns),
+        (Parquet, TcbRows),
+        (ParquetDefault, TcbColumns),
+        (ParquetDefault, TcbRows),
+        (TcbColumns, Memset),
+        (TcbRows, TcbColumns),
+        (TcbCompact, TcbColumns),
+    ];
+    for (a, b) in pairs {
+        let figure = |comparison: &Comparison| Some(ratio(comparison.seconds(a)?, comparison.seconds(b)?));
+        if let Some(figures) = comparisons.iter().map(figure).collect::<Option<Vec<_>>>() {
+            report.row(format_args!("{a} to {b}"), figures);
+        }
+    }
+    report
+}
+
+fn hardware() -> Result<String> {
+    let processor = fs::read_to_string("/proc/cpuinfo")?;
+    let fact = |name: &str| {
+        let mut facts = processor.lines().filter_map(|line| line.split_once(':'));
+        facts.find(|(key, _)| key.trim() == name).map_or("unknown", |(_, value)| value.trim())
+    };
+    let compiler = String::from_utf8(Command::new("rustc").arg("--version").output()?.stdout)?;
+    Ok(format!(
+        "{} (family {}, model {}), {} cores, Linux, with the {} kernels and {}",
+        fact("model name"),
+        fact("cpu family"),
+        fact("model"),
+        std::thread::available_parallelism()?,
+        Kernels::best().name(),
+        compiler.split(" (").next().unwrap_or_default(),
+    ))
+}

@@ -1,0 +1,11 @@
+//! The measurements, one a file.
+
+pub mod compare;
+pub mod encodings;
+pub mod envelope;
+pub mod figures;
+pub mod instructions;
+pub mod random;
+pub mod scale;
+pub mod steps;
+pub mod threads;
