@@ -31,7 +31,7 @@ type Invariant<'l> = PhantomData<fn(&'l ()) -> &'l ()>;
 #[derive(Clone, Copy, Debug)]
 pub struct LoadOptions<'f, 'a> {
     pub(crate) settings: Settings,
-    lifetimes: (Invariant<'f>, Invariant<'a>),
+    _lifetimes: (Invariant<'f>, Invariant<'a>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +53,7 @@ impl<'f, 'a> LoadOptions<'f, 'a> {
     pub const fn new(layout: Layout) -> Self {
         let settings =
             Settings { layout, borrow: false, pointer: PointerWidth::NATIVE, measured: Measurement::NONE };
-        Self { settings, lifetimes: (PhantomData, PhantomData) }
+        Self { settings, _lifetimes: (PhantomData, PhantomData) }
     }
 
     /// Leaves RAW and DICT strings in the file, with no NUL, so the file must outlive the table.

@@ -136,8 +136,11 @@ impl<'f> Block<'f> {
         }
     }
 
-    /// Bytes as lanes; the caller is at fault if they are misaligned.
+    /// Bytes as lanes; the caller is at fault if there are any and they are misaligned.
     pub fn lanes<'o, T: Pod>(&mut self, bytes: &'o mut [u8]) -> Outcome<&'o mut [T]> {
+        if bytes.is_empty() {
+            return Ok(&mut []);
+        }
         bytemuck::try_cast_slice_mut(bytes).map_err(|_| self.misuse())
     }
 }

@@ -1,9 +1,12 @@
 //! The decoder as its users see it. One binary, so that it links once.
 
 mod columns;
+mod compact;
 mod corpus;
 mod envelope;
+mod keys;
 mod layouts;
 mod messages;
 mod refused;
 mod support;
+mod tables;

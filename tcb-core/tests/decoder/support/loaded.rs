@@ -105,3 +105,30 @@ pub fn digest(table: &Table, field: &FieldView) -> u64 {
     rows.iter().for_each(|bytes| digest.bytes(bytes));
     digest.0
 }
+
+/// Encodes columns, which have the same number of rows.
+pub fn encoded(columns: impl IntoIterator<Item = tcb_write::Column>) -> Vec<u8> {
+    let columns: Vec<_> = columns.into_iter().collect();
+    tcb_write::Table::new(columns[0].rows(), columns).encode().unwrap()
+}
+
+/// Loads all of a file's columns with these keys, in exactly the measured memory, and hands the table over.
+pub fn with_table<R>(
+    bytes: &[u8],
+    layout: Layout,
+    keys: &[tcb_core::Key],
+    check: impl FnOnce(Table) -> R,
+) -> Result<R> {
+    let file = File::open(bytes)?;
+    let (fields, row_size) = fields_of(&file, |_, of| of);
+    let schema = Schema::new("", &fields, row_size).with_keys(keys);
+    let found = measured(&file, &schema, &LoadOptions::new(layout))?;
+    let mut memory = Memory::new(found.peak());
+    let short =
+        tcb_core::load(&file, &schema, &mut memory.arena(found.peak() - 1), &LoadOptions::new(layout))
+            .unwrap_err();
+    let table =
+        none(|| tcb_core::load(&file, &schema, &mut memory.arena(found.peak()), &LoadOptions::new(layout)))?;
+    assert_eq!((short.kind(), table.bytes().len()), (ErrorKind::ArenaTooSmall, found.resident()));
+    Ok(check(table))
+}
