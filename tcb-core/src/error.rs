@@ -1,7 +1,5 @@
 //! What can go wrong, as a small value.
 
-use crate::format::ColumnType;
-
 /// Declares each kind with its number and its sentence. In a sentence `{f}` and `{e}` stand for
 /// [`Error::found`] and [`Error::expected`]; `{F}` and `{E}` read them as column types, and `{N}` reads
 /// the first as an encoding.
@@ -140,10 +138,6 @@ impl Error {
 
     pub(crate) const fn of(kind: ErrorKind) -> Self {
         Self::new(kind, 0, 0)
-    }
-
-    pub(crate) const fn mismatch(found: ColumnType, wanted: ColumnType) -> Self {
-        Self::new(ErrorKind::TypeMismatch, found.to_wire() as i64, wanted.to_wire() as i64)
     }
 
     pub(crate) const fn sized(kind: ErrorKind, found: usize, expected: usize) -> Self {

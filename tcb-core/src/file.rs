@@ -1,9 +1,10 @@
 //! The header and the descriptors: a borrowed view, checked once.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{ColumnType, Element, Encoding, OLDEST_VERSION, VERSION, header, wire};
-use crate::kernels::{self, SMALL};
+use crate::format::{ColumnType, Element, Encoding, EncodingSet, OLDEST_VERSION, VERSION, header, wire};
+use crate::kernels::SMALL;
 use crate::options::Options;
+use crate::streams::{Block, Failed, Outcome};
 
 /// The fixed part of a file, which can be read without its keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,32 +22,46 @@ pub struct Header {
 impl Header {
     /// Checks the signature, the version, the flags and the cipher.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let fixed = Self::identify(bytes)?;
-        let (flags, cipher) = (fixed[header::FLAGS], fixed[header::CIPHER]);
-        if flags & !header::FLAG_ENCRYPTED != 0 {
-            return Err(Error::new(ErrorKind::Flags, flags.into(), 0).with_offset(header::FLAGS));
-        }
-        let encrypted = flags != 0;
-        if cipher != if encrypted { header::CIPHER_CHACHA20 } else { 0 } {
-            return Err(Error::new(ErrorKind::Cipher, cipher.into(), 0).with_offset(header::CIPHER));
-        }
+        let block = &mut Block::of_file(bytes);
+        let fixed = check_header(block).map_err(|_| block.error)?;
         let signed = fixed[header::MAC].iter().any(|&byte| byte != 0);
-        Ok(Self { version: word(fixed, header::VERSION.start), encrypted, signed })
+        Ok(Self { version: word(fixed, header::VERSION.start), encrypted: fixed[header::FLAGS] != 0, signed })
     }
 
     /// The checks that come before the MAC: length, signature and version.
+    #[cfg(feature = "envelope")]
     pub(crate) fn identify(bytes: &[u8]) -> Result<&[u8; header::LEN]> {
-        if bytes.iter().zip(header::MAGIC).any(|(&byte, magic)| byte != magic) {
-            return Err(Error::of(ErrorKind::Signature));
-        }
-        let fixed =
-            bytes.first_chunk().ok_or(Error::sized(ErrorKind::Truncated, bytes.len(), header::LEN))?;
-        match word(fixed, header::VERSION.start) {
-            OLDEST_VERSION..=VERSION => Ok(fixed),
-            other => Err(Error::new(ErrorKind::Version, other.into(), VERSION.into())
-                .with_offset(header::VERSION.start)),
-        }
+        let block = &mut Block::of_file(bytes);
+        identify(block).map_err(|_| block.error)
     }
+}
+
+fn identify<'f>(block: &mut Block<'f>) -> Outcome<&'f [u8; header::LEN]> {
+    let bytes = block.bytes;
+    if bytes.iter().zip(&header::MAGIC).any(|(byte, magic)| byte != magic) {
+        return Err(block.fail(ErrorKind::Signature, 0, 0, 0));
+    }
+    let too_short = || block.fail(ErrorKind::Truncated, 0, bytes.len() as i32, header::LEN as u32);
+    let fixed = bytes.first_chunk().ok_or_else(too_short)?;
+    let version = word(fixed, header::VERSION.start);
+    if (OLDEST_VERSION..=VERSION).contains(&version) {
+        return Ok(fixed);
+    }
+    block.fail(ErrorKind::Version, header::VERSION.start as u32, 0, VERSION);
+    block.error.found = version.into();
+    Err(Failed)
+}
+
+fn check_header<'f>(block: &mut Block<'f>) -> Outcome<&'f [u8; header::LEN]> {
+    let fixed = identify(block)?;
+    let (flags, cipher) = (fixed[header::FLAGS], fixed[header::CIPHER]);
+    if flags & !header::FLAG_ENCRYPTED != 0 {
+        return Err(block.fail(ErrorKind::Flags, header::FLAGS as u32, flags.into(), 0));
+    }
+    if cipher != if flags != 0 { header::CIPHER_CHACHA20 } else { 0 } {
+        return Err(block.fail(ErrorKind::Cipher, header::CIPHER as u32, cipher.into(), 0));
+    }
+    Ok(fixed)
 }
 
 fn word(bytes: &[u8], at: usize) -> u32 {
@@ -66,7 +81,7 @@ pub struct File<'f> {
 /// Where the next descriptor and its block are.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Position {
-    descriptor: usize,
+    descriptor: u32,
     block: usize,
     left: u32,
 }
@@ -87,22 +102,32 @@ impl<'f> File<'f> {
 
     /// Opens a file: checks its header and descriptors, and none of its blocks.
     pub fn open_with(bytes: &'f [u8], options: &Options) -> Result<Self> {
-        let Header { version, encrypted, .. } = Header::read(bytes)?;
-        if encrypted {
-            return Err(Error::of(ErrorKind::MissingKey));
+        let options = Options { limits: options.limits.clamped(), ..*options };
+        let mut file = Self { bytes, options, version: 0, rows: 0, first: Position::default() };
+        let block = &mut Block::of_file(bytes);
+        if file.check(block).is_ok() {
+            return Ok(file);
         }
-        if word(bytes, header::KEY_CHECK.start).to_le_bytes() != header::MAGIC {
-            return Err(Error::of(ErrorKind::KeyCheck).with_offset(header::KEY_CHECK.start));
+        if block.error.kind == ErrorKind::BlockOverrun {
+            block.refuse(ErrorKind::Truncated, bytes.len() as u64, bytes.len() as u64 + 1);
         }
-        let limits = options.limits.clamped();
-        let options = Options { limits, ..*options };
-        let mut file = Self { bytes, options, version, rows: 0, first: Position::default() };
-        let mut at = header::LEN;
-        file.rows = file.count(&mut at, limits.rows, ErrorKind::RowLimit)?;
-        file.first.left = file.count(&mut at, limits.columns, ErrorKind::ColumnLimit)?;
-        file.first.descriptor = at;
-        file.check_descriptors()?;
-        Ok(file)
+        Err(block.error)
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn check(&mut self, block: &mut Block) -> Outcome {
+        let fixed = check_header(block)?;
+        if fixed[header::FLAGS] != 0 {
+            return Err(block.fail(ErrorKind::MissingKey, 0, 0, 0));
+        }
+        if word(fixed, header::KEY_CHECK.start).to_le_bytes() != header::MAGIC {
+            return Err(block.fail(ErrorKind::KeyCheck, header::KEY_CHECK.start as u32, 0, 0));
+        }
+        let (at, limits) = (&mut self.first.descriptor, &self.options.limits);
+        (self.version, *at) = (word(fixed, header::VERSION.start), header::LEN as u32);
+        self.rows = count_within(block, at, limits.rows, ErrorKind::RowLimit)?;
+        self.first.left = count_within(block, at, limits.columns, ErrorKind::ColumnLimit)?;
+        self.check_descriptors(block)
     }
 
     /// The format version, 105 to 107.
@@ -142,7 +167,8 @@ impl<'f> File<'f> {
 
     fn next_column(&self, next: &mut Position) -> Option<Column<'f>> {
         next.left = next.left.checked_sub(1)?;
-        let Descriptor { tag, wire, encoding, count, length } = self.descriptor(&mut next.descriptor).ok()?;
+        let Descriptor { tag, wire, encoding, count, length } =
+            self.descriptor(&mut Block::of_file(self.bytes), &mut next.descriptor).ok()?;
         let offset = next.block;
         let block = self.bytes.get(offset..)?.get(..length as usize)?;
         next.block += block.len();
@@ -150,97 +176,69 @@ impl<'f> File<'f> {
         Some(Column { block, offset, options, tag, rows, count, wire, encoding, version })
     }
 
-    fn truncated(&self, needed: u64) -> Error {
-        Error::new(ErrorKind::Truncated, self.bytes.len() as i64, needed as i64)
-    }
-
-    fn counter(&self, at: &mut usize) -> Result<i32> {
-        let rest = self.bytes.get(*at..).unwrap_or_default();
-        match kernels::counter(rest) {
-            Some((value, length)) => {
-                *at += length;
-                Ok(value)
-            }
-            None if rest.len() < kernels::LONGEST_COUNTER => Err(self.truncated(self.bytes.len() as u64 + 1)),
-            None => Err(Error::of(ErrorKind::BadCounter).with_offset(*at)),
-        }
-    }
-
-    fn count(&self, at: &mut usize, limit: u32, over: ErrorKind) -> Result<u32> {
-        let start = *at;
-        let count = self.counter(at)?;
-        let kind = match u32::try_from(count) {
-            Ok(count) if count <= limit => return Ok(count),
-            Ok(_) => over,
-            Err(_) => ErrorKind::NegativeCount,
-        };
-        Err(Error::new(kind, count.into(), limit.into()).with_offset(start))
-    }
-
-    fn descriptor(&self, at: &mut usize) -> Result<Descriptor> {
-        let start = *at;
-        let tag = self.counter(at)?;
+    fn descriptor(&self, block: &mut Block, at: &mut u32) -> Outcome<Descriptor> {
+        let (start, tag) = (*at, block.counter(at)?);
         if tag < 1 {
-            return Err(Error::new(ErrorKind::BadTag, tag.into(), 1).with_offset(start));
+            return Err(block.fail(ErrorKind::BadTag, start, tag, 1));
         }
-        let [wire, encoding] = self.take(at)?;
-        let count = if self.version < 107 { self.count(at, u32::MAX, ErrorKind::NegativeCount)? } else { 0 };
-        Ok(Descriptor { tag: tag as u32, wire, encoding, count, length: u32::from_le_bytes(self.take(at)?) })
+        let (wire, encoding) = (block.byte(at)?, block.byte(at)?);
+        let count = if self.version < 107 { block.count(at)? } else { 0 };
+        Ok(Descriptor { tag: tag as u32, wire, encoding, count, length: word(block.take(at, 4)?, 0) })
     }
 
-    fn take<const N: usize>(&self, at: &mut usize) -> Result<[u8; N]> {
-        let bytes = self.bytes.get(*at..).and_then(|rest| rest.first_chunk());
-        *at += N;
-        bytes.copied().ok_or_else(|| self.truncated(*at as u64))
-    }
-
-    fn check_descriptors(&mut self) -> Result<()> {
+    fn check_descriptors(&mut self, block: &mut Block) -> Outcome {
         let mut at = self.first.descriptor;
         let (mut blocks, mut last_tag, mut ascending) = (0u64, 0, true);
         for _ in 0..self.first.left {
             let start = at;
-            let Descriptor { tag, wire, encoding, count, length } = self.descriptor(&mut at)?;
+            let Descriptor { tag, wire, encoding, count, length } = self.descriptor(block, &mut at)?;
             // Fixed arrays of no elements are the one kind of RAW row that takes no bytes.
             let weightless = is_fixed_array(self.version as u8, wire) && count == 0;
             if encoding == Encoding::Raw as u8 && length < self.rows && !weightless {
-                let error = Error::new(ErrorKind::RawTooShort, length.into(), self.rows.into());
-                return Err(error.with_tag(tag).with_offset(start));
+                block.error.tag = tag;
+                return Err(block.fail(ErrorKind::RawTooShort, start, length as i32, self.rows));
             }
             blocks += u64::from(length);
             ascending &= tag > last_tag;
             last_tag = tag;
         }
-        self.first.block = at;
-        let (end, size) = (at as u64 + blocks, self.bytes.len() as u64);
-        if end > size {
-            return Err(self.truncated(end));
+        self.first.block = at as usize;
+        let (end, size) = (u64::from(at) + blocks, self.bytes.len() as u64);
+        if end != size {
+            return Err(block.refuse(
+                if end > size { ErrorKind::Truncated } else { ErrorKind::TrailingBytes },
+                size,
+                end,
+            ));
         }
-        if end < size {
-            return Err(Error::new(ErrorKind::TrailingBytes, size as i64, end as i64));
-        }
-        if ascending { Ok(()) } else { self.check_tags_differ() }
+        if ascending { Ok(()) } else { self.check_tags_differ(block) }
     }
 
     /// With no memory to sort in, holds a few tags at a time and compares all later ones with them.
-    fn check_tags_differ(&self) -> Result<()> {
+    fn check_tags_differ(&self, block: &mut Block) -> Outcome {
         const HELD: usize = if SMALL { 16 } else { 128 };
-        let mut resume = self.first.descriptor;
-        for first in (0..self.first.left).step_by(HELD) {
-            let mut held = [0; HELD];
-            let mut at = resume;
-            for index in 0..(self.first.left - first) as usize {
-                let start = at;
-                let tag = self.descriptor(&mut at)?.tag;
-                if held.contains(&tag) {
-                    return Err(Error::of(ErrorKind::DuplicateTag).with_tag(tag).with_offset(start));
+        let (mut resume, mut left) = (self.first.descriptor, self.first.left as usize);
+        while left > 0 {
+            let (mut held, mut at) = ([0; HELD], resume);
+            for index in 0..left {
+                let (start, tag) = (at, self.descriptor(block, &mut at)?.tag);
+                if held.iter().take(index).any(|&earlier| earlier == tag) {
+                    block.error.tag = tag;
+                    return Err(block.fail(ErrorKind::DuplicateTag, start, 0, 0));
                 }
                 if let Some(slot) = held.get_mut(index) {
                     (*slot, resume) = (tag, at);
                 }
             }
+            left = left.saturating_sub(HELD);
         }
         Ok(())
     }
+}
+
+fn count_within(block: &mut Block, at: &mut u32, limit: u32, over: ErrorKind) -> Outcome<u32> {
+    let (start, count) = (*at, block.count(at)?);
+    if count <= limit { Ok(count) } else { Err(block.fail(over, start, count as i32, limit)) }
 }
 
 fn kind(wire: u8) -> u8 {
@@ -314,28 +312,50 @@ impl<'f> Column<'f> {
 
     /// The element and shape, or an error if the descriptor names none that is legal.
     pub fn column_type(&self) -> Result<ColumnType> {
+        self.checked_type().map_err(|fault| self.error(fault))
+    }
+
+    /// The outermost encoding, or an error if the descriptor names an unknown one.
+    pub fn encoding(&self) -> Result<Encoding> {
+        self.checked_encoding().map_err(|fault| self.error(fault))
+    }
+
+    /// Both, if they also fit each other.
+    pub(crate) fn described(&self) -> Result<(ColumnType, Encoding), Fault> {
+        let (of, encoding) = (self.checked_type()?, self.checked_encoding()?);
+        let legal = if of.array { EncodingSet::ARRAYS } else { of.element.encodings() };
+        if legal.has(encoding) {
+            Ok((of, encoding))
+        } else {
+            Err((ErrorKind::IllegalEncoding, self.encoding))
+        }
+    }
+
+    fn checked_type(&self) -> Result<ColumnType, Fault> {
         let (number, kind) = (self.wire & wire::ELEMENT, kind(self.wire));
-        let element = Element::from_wire(number).ok_or(self.error(ErrorKind::UnknownElement, number))?;
+        let element = Element::from_wire(number).ok_or((ErrorKind::UnknownElement, number))?;
         if kind > if self.version < 107 { 2 } else { 1 } {
-            return Err(self.error(ErrorKind::UnknownKind, kind));
+            return Err((ErrorKind::UnknownKind, kind));
         }
         let holes = self.wire & wire::ELEMENT_NULLABLE != 0;
         if holes && (kind == 0 || self.version < 106) {
-            return Err(self.error(ErrorKind::IllegalAbsence, self.wire));
+            return Err((ErrorKind::IllegalAbsence, self.wire));
         }
         let nullable = self.wire & wire::NULLABLE != 0;
         Ok(ColumnType { element, array: kind != 0, nullable, element_nullable: holes })
     }
 
-    /// The outermost encoding, or an error if the descriptor names an unknown one.
-    pub fn encoding(&self) -> Result<Encoding> {
-        Encoding::from_wire(self.encoding).ok_or(self.error(ErrorKind::UnknownEncoding, self.encoding))
+    fn checked_encoding(&self) -> Result<Encoding, Fault> {
+        Encoding::from_wire(self.encoding).ok_or((ErrorKind::UnknownEncoding, self.encoding))
     }
 
-    pub(crate) fn error(&self, kind: ErrorKind, found: u8) -> Error {
+    fn error(&self, (kind, found): Fault) -> Error {
         Error::new(kind, found.into(), 0).with_tag(self.tag)
     }
 }
+
+/// What is wrong with a descriptor, and the byte that says so.
+type Fault = (ErrorKind, u8);
 
 #[cfg(feature = "defmt")]
 impl defmt::Format for Column<'_> {

@@ -66,7 +66,7 @@ impl Element {
 
     /// The element with this number on the wire.
     pub fn from_wire(number: u8) -> Option<Self> {
-        Self::ALL.get(usize::from(number)).copied()
+        bytemuck::checked::try_cast(number).ok()
     }
 
     /// The lowercase name that messages and column JSON use.
@@ -96,16 +96,20 @@ impl Element {
 
     /// Whether a stream of these values may use `encoding`.
     pub const fn allows(self, encoding: Encoding) -> bool {
+        self.encodings().has(encoding)
+    }
+
+    pub(crate) const fn encodings(self) -> EncodingSet {
         use Encoding::*;
-        match encoding {
-            Raw => true,
-            Varint | Delta | DeltaRle => matches!(self, Self::I32),
-            Rle => matches!(self, Self::Varint | Self::Bool | Self::I32),
-            Bitpack => matches!(self, Self::Varint | Self::Bool | Self::I32 | Self::I64),
-            Dict | DictRle => matches!(self, Self::I64 | Self::F32 | Self::F64 | Self::String),
-            DictFront | DictFrontRle | DictSeg | DictSegRle => matches!(self, Self::String),
-            Whole => matches!(self, Self::F32 | Self::F64),
-            Array => false,
+        match self {
+            Self::Varint | Self::Bool => const { EncodingSet::of(&[Raw, Rle, Bitpack]) },
+            Self::I32 => const { EncodingSet::of(&[Raw, Varint, Delta, Rle, DeltaRle, Bitpack]) },
+            Self::I64 => const { EncodingSet::of(&[Raw, Dict, DictRle, Bitpack]) },
+            Self::F32 | Self::F64 => const { EncodingSet::of(&[Raw, Dict, DictRle, Whole]) },
+            Self::String => {
+                const { EncodingSet::of(&[Raw, Dict, DictRle, DictFront, DictFrontRle, DictSeg, DictSegRle]) }
+            }
+            Self::Uuid => const { EncodingSet::of(&[Raw]) },
         }
     }
 
@@ -178,7 +182,7 @@ impl Encoding {
 
     /// The encoding with this number on the wire.
     pub fn from_wire(number: u8) -> Option<Self> {
-        Self::ALL.get(usize::from(number)).copied()
+        bytemuck::checked::try_cast(number).ok()
     }
 
     /// The uppercase name that messages and column JSON use.
@@ -203,7 +207,7 @@ impl Encoding {
 
     /// Whether this is one of the four layouts of counters, which WHOLE and byte streams nest.
     pub const fn is_counters(self) -> bool {
-        matches!(self, Self::Varint | Self::Delta | Self::Rle | Self::DeltaRle)
+        EncodingSet::COUNTERS.has(self)
     }
 
     /// For a dictionary, the layout of the indexes that follow its entries.
@@ -213,6 +217,33 @@ impl Encoding {
             Self::DictRle | Self::DictFrontRle | Self::DictSegRle => Some(Self::Rle),
             _ => None,
         }
+    }
+}
+
+/// The encodings that are legal in some place.
+#[derive(Clone, Copy)]
+pub(crate) struct EncodingSet(u16);
+
+impl EncodingSet {
+    pub const COUNTERS: Self =
+        Self::of(&[Encoding::Varint, Encoding::Delta, Encoding::Rle, Encoding::DeltaRle]);
+    /// Under a bitmap or BITPACK.
+    pub const BYTES: Self = Self(Self::COUNTERS.0 | Self::of(&[Encoding::Raw]).0);
+    /// Of an array column itself.
+    pub const ARRAYS: Self = Self::of(&[Encoding::Raw, Encoding::Array]);
+    /// Of the lengths under ARRAY.
+    pub const LENGTHS: Self = Self::of(&[Encoding::Raw, Encoding::Rle]);
+
+    const fn of(mut encodings: &[Encoding]) -> Self {
+        let mut bits = 0;
+        while let [first, rest @ ..] = encodings {
+            (bits, encodings) = (bits | 1 << *first as u8, rest);
+        }
+        Self(bits)
+    }
+
+    pub const fn has(self, encoding: Encoding) -> bool {
+        self.0 >> encoding as u8 & 1 != 0
     }
 }
 

@@ -3,7 +3,7 @@
 use bytemuck::{Zeroable, must_cast_slice_mut};
 
 use super::scan::Parts;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::file::Column;
 use crate::format::ColumnType;
 use crate::kernels::WINDOW;
@@ -44,20 +44,20 @@ impl<'f> Cursor<'f> {
 
     /// Reads values, or for strings their codes.
     pub fn read<T: Value>(&mut self, out: &mut [T]) -> Result<usize> {
-        self.check(T::TYPE)?;
-        read(&self.column, &mut self.parts.values, out)
+        self.reading(|block, cursor| {
+            cursor.check(block, T::TYPE)?;
+            read(block, &mut cursor.parts.values, out)
+        })
     }
 
     /// [`read`](Self::read) for a type chosen at run time, other than views. `out` is aligned for the type.
     pub fn read_bytes(&mut self, to: ValueType, out: &mut [u8]) -> Result<usize> {
-        self.check(to)?;
-        let mut block = Block::of(&self.column);
-        let count = if to == ValueType::Str {
-            Err(block.misuse())
-        } else {
-            self.parts.values.read(&mut block, to, out)
-        };
-        count.map_err(|_| block.error)
+        self.reading(|block, cursor| cursor.read_values(block, to, out))
+    }
+
+    fn read_values(&mut self, block: &mut Block, to: ValueType, out: &mut [u8]) -> Outcome<usize> {
+        self.check(block, to)?;
+        if to == ValueType::Str { Err(block.misuse()) } else { self.parts.values.read(block, to, out) }
     }
 
     /// Reads strings as views, given this column's dictionary.
@@ -69,18 +69,20 @@ impl<'f> Cursor<'f> {
     where
         'f: 'a,
     {
-        self.check(ValueType::Str)?;
-        let mut block = Block::of(&self.column);
-        let values = &mut self.parts.values;
-        let out = head(out, values.stream.left as usize);
-        let outcome = if dictionary.len() == values.entries as usize {
-            look_up(&mut block, values, dictionary, out)
-        } else if dictionary.is_empty() && values.stream.is_raw_strings() {
-            out.iter_mut().try_for_each(|slot| next_raw(&mut block, values).map(|text| *slot = text.into()))
-        } else {
-            Err(block.misuse())
-        };
-        outcome.map(|()| out.len()).map_err(|_| block.error)
+        self.reading(|block, cursor| {
+            cursor.check(block, ValueType::Str)?;
+            let values = &mut cursor.parts.values;
+            let out = head(out, values.stream.left as usize);
+            if dictionary.len() == values.entries as usize {
+                look_up(block, values, dictionary, out)?;
+            } else if dictionary.is_empty() && values.stream.is_raw_strings() {
+                out.iter_mut()
+                    .try_for_each(|slot| next_raw(block, values).map(|text| *slot = text.into()))?;
+            } else {
+                return Err(block.misuse());
+            }
+            Ok(out.len())
+        })
     }
 
     /// Reads the rest of a run at once, or nothing at the end. Encodings without runs give runs of one.
@@ -92,55 +94,59 @@ impl<'f> Cursor<'f> {
 
     /// [`read_run`](Self::read_run) for a type chosen at run time. Returns the length, which is 0 at the end.
     pub fn read_run_bytes(&mut self, to: ValueType, value: &mut [u8]) -> Result<usize> {
-        let too_small = Error::sized(ErrorKind::BufferTooSmall, value.len(), to.size());
-        let before = self.parts.values.stream;
-        if self.read_bytes(to, value.get_mut(..to.size()).ok_or(too_small)?)? == 0 {
-            return Ok(0);
-        }
-        let (mut block, stream) = (Block::of(&self.column), &mut self.parts.values.stream);
-        stream.skip_repeats(&mut block).map(|repeats| repeats as usize + 1).map_err(|_| {
-            *stream = before;
-            block.error
+        self.reading(|block, cursor| {
+            let (held, before) = (value.len() as u64, cursor.parts.values.stream);
+            let too_small = || block.refuse(ErrorKind::BufferTooSmall, held, to.size() as u64);
+            let value = value.get_mut(..to.size()).ok_or_else(too_small)?;
+            if cursor.read_values(block, to, value)? == 0 {
+                return Ok(0);
+            }
+            let stream = &mut cursor.parts.values.stream;
+            stream.skip_repeats(block).map(|repeats| repeats as usize + 1).inspect_err(|_| *stream = before)
         })
     }
 
     /// Reads the lengths of an array column's rows.
     pub fn read_lengths(&mut self, out: &mut [u32]) -> Result<usize> {
-        read(&self.column, &mut self.parts.lengths, out)
+        self.reading(|block, cursor| read(block, &mut cursor.parts.lengths, out))
     }
 
     /// Reads whether each row is present.
     pub fn read_presence(&mut self, out: &mut [bool]) -> Result<usize> {
-        read(&self.column, &mut self.parts.presence, out)
+        self.reading(|block, cursor| read(block, &mut cursor.parts.presence, out))
     }
 
     /// Reads whether each element is present.
     pub fn read_element_presence(&mut self, out: &mut [bool]) -> Result<usize> {
-        read(&self.column, &mut self.parts.element_presence, out)
+        self.reading(|block, cursor| read(block, &mut cursor.parts.element_presence, out))
     }
 
-    fn check(&self, to: ValueType) -> Result<()> {
+    #[inline(always)]
+    fn reading(&mut self, work: impl FnOnce(&mut Block<'f>, &mut Self) -> Outcome<usize>) -> Result<usize> {
+        let mut block = Block::of(&self.column);
+        work(&mut block, self).map_err(|_| block.error)
+    }
+
+    fn check(&self, block: &mut Block, to: ValueType) -> Outcome {
         let entries = self.parts.values.entries;
-        let error = if !to.accepts(self.of.element) {
-            Error::mismatch(self.of, ColumnType { element: to.element(), ..self.of })
+        if !to.accepts(self.of.element) {
+            Err(block.mismatch(self.of, ColumnType { element: to.element(), ..self.of }))
         } else if entries > to.codes() {
-            Error::new(ErrorKind::CodeTooNarrow, entries.into(), to.codes().into())
+            Err(block.refuse(ErrorKind::CodeTooNarrow, entries.into(), to.codes().into()))
         } else {
-            return Ok(());
-        };
-        Err(error.with_tag(self.column.tag))
+            Ok(())
+        }
     }
 }
 
-fn read<T: Value>(column: &Column, values: &mut Values, out: &mut [T]) -> Result<usize> {
-    let mut block = Block::of(column);
+fn read<T: Value>(block: &mut Block, values: &mut Values, out: &mut [T]) -> Outcome<usize> {
     if let Some(bytes) = T::as_bytes(out) {
-        return values.read(&mut block, T::TYPE, bytes).map_err(|_| block.error);
+        return values.read(block, T::TYPE, bytes);
     }
     let (mut window, out) = ([T::Bits::zeroed(); 4 * WINDOW], head(out, values.stream.left as usize));
     for part in out.chunks_mut(window.len()) {
         let bits = head(&mut window, part.len());
-        values.read(&mut block, T::TYPE, must_cast_slice_mut(bits)).map_err(|_| block.error)?;
+        values.read(block, T::TYPE, must_cast_slice_mut(bits))?;
         part.iter_mut().zip(bits).for_each(|(value, bits)| *value = T::from_bits(*bits));
     }
     Ok(out.len())

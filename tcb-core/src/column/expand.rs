@@ -5,9 +5,8 @@ use bytemuck::try_cast_slice_mut;
 use super::plan::Plan;
 use super::scan::Lists;
 use crate::error::{Error, ErrorKind, Result};
-use crate::file::Column;
 use crate::store::Dictionary;
-use crate::streams::{Block, ListKind, Mode, Outcome, Sink, Span, Stream, Values, Walk};
+use crate::streams::{Block, ListKind, Mode, Outcome, Sink, Span, Values, Walk, head};
 
 /// Where a dictionary's text lives. Front-coded and joined strings are always expanded, with a NUL after each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +35,7 @@ pub struct Expand {
 }
 
 impl Expand {
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn new(lists: &Lists, mode: Mode) -> Self {
         Self { walk: Walk::new(if lists.segments.count > 0 { lists.segments } else { lists.entries }), mode }
     }
@@ -88,8 +88,8 @@ impl Expand {
         values.entries = list.count;
         match values.encoding.indexes() {
             Some(indexes) => {
-                values.stream =
-                    Stream::counters(block, list.at, indexes, values.stream.left)?.last_in(block)?
+                values.stream.open_counters(block, list.at, indexes, values.stream.left)?;
+                values.stream.end_block(block)?;
             }
             None if list.kind == ListKind::Plain => block.ends_at(list.at)?,
             None => {}
@@ -101,59 +101,55 @@ impl Expand {
 /// A dictionary in the making, from [`Plan::expansion`].
 #[derive(Debug)]
 pub struct Expansion<'a, 's> {
-    column: Column<'a>,
+    block: Block<'a>,
     lists: Lists,
     expand: Expand,
     spans: &'a mut [u8],
     text: &'a mut [u8],
     scratch: &'s mut [u8],
-    failure: Option<Error>,
+    failed: bool,
 }
 
 impl<'a, 's> Expansion<'a, 's> {
+    #[inline(always)]
     pub(super) fn new(
         plan: &Plan<'a>,
         strings: Strings,
         memory: &'a mut [u8],
         scratch: &'s mut [u8],
     ) -> Result<Self> {
-        let (column, needs) = (plan.column, plan.needs(strings));
-        let too_small = |kind, held: usize, needed| Error::sized(kind, held, needed).with_tag(column.tag);
-        if scratch.len() < needs.scratch {
-            return Err(too_small(ErrorKind::ScratchTooSmall, scratch.len(), needs.scratch));
+        let needs = plan.needs(strings);
+        let (kind, held, needed) = if scratch.len() < needs.scratch {
+            (ErrorKind::ScratchTooSmall, scratch.len(), needs.scratch)
+        } else {
+            (ErrorKind::BufferTooSmall, memory.len(), needs.text)
+        };
+        if held < needed {
+            return Err(Error::sized(kind, held, needed).with_tag(plan.column.tag));
         }
-        let error = too_small(ErrorKind::BufferTooSmall, memory.len(), needs.text);
-        let lists = plan.lists_for(strings);
-        let parts = memory
-            .get_mut(..needs.text)
-            .and_then(|memory| memory.split_at_mut_checked(lists.spans() as usize));
-        let (spans, text) = parts.ok_or(error)?;
-        Ok(Self {
-            column,
-            lists,
-            expand: Expand::new(&lists, strings.mode(&lists)),
-            spans,
-            text,
-            scratch,
-            failure: None,
-        })
+        let mut lists = plan.lists;
+        lists.entries.count = needs.entries as u32;
+        let (spans, text) =
+            head(memory, needed).split_at_mut_checked(lists.spans() as usize).unwrap_or_default();
+        let (block, expand) = (Block::of(&plan.column), Expand::new(&lists, strings.mode(&lists)));
+        Ok(Self { block, lists, expand, spans, text, scratch, failed: false })
     }
 
     /// Does about `budget` units of work: one is a value or a few bytes of text. Returns whether all is done.
     pub fn step(&mut self, budget: usize) -> Result<bool> {
-        let mut block = Block::of(&self.column);
-        while self.failure.is_none() && !self.expand.is_done() && block.work <= budget {
-            if self.expand.step(&mut block, &self.lists, self.spans, self.text, self.scratch).is_err() {
-                self.failure = Some(block.error);
-            }
+        self.block.work = 0;
+        while !self.failed && !self.expand.is_done() && self.block.work <= budget {
+            self.failed =
+                self.expand.step(&mut self.block, &self.lists, self.spans, self.text, self.scratch).is_err();
         }
-        self.failure.map_or(Ok(self.expand.is_done()), Err)
+        if self.failed { Err(self.block.error) } else { Ok(self.expand.is_done()) }
     }
 
     /// Does the rest of the work. The scratch is free again afterwards.
+    #[inline(always)]
     pub fn finish(mut self) -> Result<Dictionary<'a>> {
         self.step(usize::MAX)?;
-        let text = if self.expand.mode == Mode::Borrow { self.column.block } else { self.text };
+        let text = if self.expand.mode == Mode::Borrow { self.block.bytes } else { self.text };
         Ok(Dictionary::of_checked(self.spans, text))
     }
 }

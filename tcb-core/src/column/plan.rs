@@ -7,20 +7,29 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::file::Column;
 use crate::format::{ColumnType, Element, Encoding};
 use crate::store::Dictionary;
-use crate::streams::{Block, List, Mode, Outcome, Values, head};
+use crate::streams::{Block, Mode, Outcome, Span, Values, head};
 use crate::value::{Value, ValueType};
 
 impl<'f> Column<'f> {
     /// Finds the column's exact sizes, at about the cost of reading its block once.
     ///
     /// Only DICT_SEG uses `scratch`, and the error says how much if there is too little. It is free again afterwards.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn measure(&self, scratch: &mut [u8]) -> Result<Plan<'f>> {
-        self.measuring()?.finish(scratch)
+        // Made here and not by `measuring`, so that the stack never holds two.
+        let mut block = Block::of(self);
+        let mut measuring = Measuring::idle(self);
+        let started = measuring.scan.start(&mut block, self);
+        started.and_then(|()| measuring.advance(&mut block, scratch, usize::MAX)).map_err(|_| block.error)?;
+        Ok(measuring.plan())
     }
 
     /// Starts [`measure`](Self::measure), to go on in steps.
     pub fn measuring(&self) -> Result<Measuring<'f>> {
-        Ok(Measuring { column: *self, scan: Scan::new(self)?, count: None, failure: None })
+        let mut block = Block::of(self);
+        let mut measuring = Measuring::idle(self);
+        measuring.scan.start(&mut block, self).map_err(|_| block.error)?;
+        Ok(measuring)
     }
 }
 
@@ -35,42 +44,50 @@ pub struct Measuring<'f> {
 }
 
 impl<'f> Measuring<'f> {
+    #[inline(always)]
+    fn idle(column: &Column<'f>) -> Self {
+        Self { column: *column, scan: Scan::IDLE, count: None, failure: None }
+    }
+
     /// Does about `budget` units of work: one is a value or a few bytes of text. Returns whether all is done.
     pub fn step(&mut self, scratch: &mut [u8], budget: usize) -> Result<bool> {
         let mut block = Block::of(&self.column);
-        while self.failure.is_none() && block.work <= budget {
-            match self.advance(&mut block, scratch) {
-                Ok(false) => {}
-                Ok(true) => return Ok(true),
-                Err(_) if block.error.kind == ErrorKind::ScratchTooSmall => return Err(block.error),
-                Err(_) => self.failure = Some(block.error),
-            }
-        }
-        self.failure.map_or(Ok(false), Err)
+        self.failure.map_or(Ok(()), Err)?;
+        self.advance(&mut block, scratch, budget).map_err(|_| {
+            self.failure = Some(block.error).filter(|error| error.kind != ErrorKind::ScratchTooSmall);
+            block.error
+        })
     }
 
-    fn advance(&mut self, block: &mut Block, scratch: &mut [u8]) -> Outcome<bool> {
+    #[inline(never)]
+    fn advance(&mut self, block: &mut Block, scratch: &mut [u8], budget: usize) -> Outcome<bool> {
         let scan = &mut self.scan;
-        if !scan.is_done() {
-            scan.step(block, &self.column)?;
-            return Ok(false);
-        }
-        if scan.of.element == Element::String {
-            let count = self.count.get_or_insert_with(|| Expand::new(&scan.lists, Mode::Count));
-            if !count.is_done() {
-                count.step(block, &scan.lists, &mut [], &mut [], scratch)?;
-                return Ok(false);
+        while block.work <= budget {
+            if !scan.is_done() {
+                scan.step(block, &self.column)?;
+                continue;
             }
-            count.open_indexes(block, &mut scan.parts.values)?;
+            if scan.of.element != Element::String {
+                return Ok(true);
+            }
+            let count = self.count.get_or_insert_with(|| Expand::new(&scan.lists, Mode::Count));
+            if count.is_done() {
+                return count.open_indexes(block, &mut scan.parts.values).map(|()| true);
+            }
+            count.step(block, &scan.lists, &mut [], &mut [], scratch)?;
         }
-        Ok(true)
+        Ok(false)
     }
 
     /// Does the rest of the work.
     pub fn finish(&mut self, scratch: &mut [u8]) -> Result<Plan<'f>> {
-        self.step(scratch, usize::MAX)?;
-        let Scan { parts, lists, of, .. } = self.scan;
-        Ok(Plan { column: self.column, parts, lists, of, text: self.count.as_ref().map_or(0, Expand::text) })
+        self.step(scratch, usize::MAX).map(|_| self.plan())
+    }
+
+    #[inline(always)]
+    fn plan(&self) -> Plan<'f> {
+        let (scan, text) = (&self.scan, self.count.as_ref().map_or(0, Expand::text));
+        Plan { column: self.column, parts: scan.parts, lists: scan.lists, of: scan.of, text }
     }
 }
 
@@ -137,23 +154,20 @@ impl<'f> Plan<'f> {
 
     /// Its sizes. Only `entries` and `text` depend on `strings`.
     pub fn needs(&self, strings: Strings) -> Needs {
-        let lists = self.lists_for(strings);
-        let mode = strings.mode(&lists);
+        let (lists, mode) = (&self.lists, strings.mode(&self.lists));
+        let streamed = strings == Strings::Streamed && self.parts.values.stream.is_raw_strings();
+        let entries = if streamed { 0 } else { lists.entries.count };
+        let spans = u64::from(entries) * size_of::<Span>() as u64;
         let size = |bytes: u64| usize::try_from(bytes).unwrap_or(usize::MAX);
         Needs {
             values: self.parts.values.stream.left as usize,
             offsets: if self.of.array { self.column.rows() + 1 } else { 0 },
             presence: self.parts.presence.stream.left.div_ceil(8) as usize,
             element_presence: self.parts.element_presence.stream.left.div_ceil(8) as usize,
-            entries: lists.entries.count as usize,
-            text: size(lists.spans() + if mode == Mode::Expand { self.text.into() } else { 0 }),
+            entries: entries as usize,
+            text: size(spans + if mode == Mode::Expand { self.text.into() } else { 0 }),
             scratch: size(lists.scratch(mode)),
         }
-    }
-
-    pub(super) fn lists_for(&self, strings: Strings) -> Lists {
-        let streamed = strings == Strings::Streamed && self.parts.values.stream.is_raw_strings();
-        Lists { entries: if streamed { List::NONE } else { self.lists.entries }, ..self.lists }
     }
 
     /// The encodings inside its block.

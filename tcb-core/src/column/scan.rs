@@ -2,9 +2,9 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
-use crate::error::{ErrorKind, Result};
+use crate::error::ErrorKind;
 use crate::file::Column;
-use crate::format::{ColumnType, Element, Encoding};
+use crate::format::{ColumnType, Element, Encoding, EncodingSet};
 use crate::streams::{Block, List, ListKind, Mode, Outcome, Sink, Span, Stream, Values, Walk};
 
 /// A column's streams, each at its next value. Those that the column lacks are empty.
@@ -15,14 +15,6 @@ pub struct Parts {
     pub element_presence: Values,
     pub lengths: Values,
     pub values: Values,
-}
-
-impl Parts {
-    pub const EMPTY: Self = {
-        let flags = Values::plain(Stream::zeroes(0), Element::Bool);
-        let integers = Values::plain(Stream::zeroes(0), Element::I32);
-        Self { presence: flags, element_presence: flags, lengths: integers, values: integers }
-    };
 }
 
 /// The lists of a string column.
@@ -67,53 +59,59 @@ pub struct Scan {
     /// The values: rows, or the sum of the arrays' lengths.
     pub count: u32,
     stage: Stage,
-    encoding: Encoding,
     /// The stream being passed over; the next part starts where it ends.
     passing: Stream,
     segments: Walk,
 }
 
 impl Scan {
-    pub fn new(column: &Column) -> Result<Self> {
-        let (of, encoding) = (column.column_type()?, column.encoding()?);
-        let legal = if of.array {
-            matches!(encoding, Encoding::Raw | Encoding::Array)
-        } else {
-            of.element.allows(encoding)
-        };
-        if !legal {
-            return Err(column.error(ErrorKind::IllegalEncoding, encoding as u8));
-        }
-        Ok(Self::start(of, encoding, column.rows, column.options.limits.text_bytes))
-    }
+    pub const IDLE: Self = Self {
+        parts: Parts {
+            presence: Values::EMPTY,
+            element_presence: Values::EMPTY,
+            lengths: Values::EMPTY,
+            values: Values::EMPTY,
+        },
+        lists: Lists { entries: List::NONE, segments: List::NONE, segment_text: 0, text_limit: 0 },
+        of: ColumnType::scalar(Element::Varint),
+        count: 0,
+        stage: Stage::Presence,
+        passing: Stream::EMPTY,
+        segments: Walk::new(List::NONE),
+    };
 
-    fn start(of: ColumnType, encoding: Encoding, rows: u32, text_limit: u32) -> Self {
-        Self {
-            parts: Parts::EMPTY,
-            lists: Lists { entries: List::NONE, segments: List::NONE, segment_text: 0, text_limit },
-            of,
-            count: if of.array { 0 } else { rows },
-            stage: Stage::Presence,
-            encoding,
-            passing: Stream::zeroes(0),
-            segments: Walk::new(List::NONE),
-        }
+    /// Turns to a column, if its descriptor is legal.
+    #[inline(never)]
+    pub fn start(&mut self, block: &mut Block, column: &Column) -> Outcome {
+        let (of, encoding) =
+            column.described().map_err(|(kind, found)| block.refuse(kind, found.into(), 0))?;
+        self.reset(of, column.rows);
+        (self.parts.values.encoding, self.lists.text_limit) = (encoding, column.options.limits.text_bytes);
+        Ok(())
     }
 
     /// Stands in for a column that the file lacks: every row is zero, empty or absent.
-    pub fn of_nothing(of: ColumnType, rows: u32) -> Self {
-        let mut scan = Self::start(of, Encoding::Raw, rows, 0);
-        scan.parts.presence.stream = Stream::zeroes(rows);
-        scan.parts.lengths.stream = Stream::zeroes(rows);
-        scan.parts.values = Values::plain(Stream::zeroes(scan.count), of.element);
-        scan.stage = Stage::Done;
-        scan
+    pub fn start_with_nothing(&mut self, of: ColumnType, rows: u32) {
+        self.reset(of, rows);
+        self.parts.presence.stream.open_zeroes(rows);
+        self.parts.lengths.stream.open_zeroes(rows);
+        self.parts.values.stream.open_zeroes(self.count);
+        self.stage = Stage::Done;
+    }
+
+    fn reset(&mut self, of: ColumnType, rows: u32) {
+        *self = Self::IDLE;
+        (self.of, self.count) = (of, if of.array { 0 } else { rows });
+        let Parts { presence, element_presence, values, .. } = &mut self.parts;
+        (presence.element, element_presence.element, values.element) =
+            (Element::Bool, Element::Bool, of.element);
     }
 
     pub fn is_done(&self) -> bool {
         self.stage == Stage::Done
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn step(&mut self, block: &mut Block, column: &Column) -> Outcome {
         let limit = column.options.limits.elements;
         if let Some(lengths) = self.passing.survey(block)? {
@@ -124,49 +122,48 @@ impl Scan {
         }
         let mut at = self.passing.at();
         block.spend(16);
-        self.stage = match self.stage {
+        let (next, opened) = match self.stage {
             Stage::Presence if self.of.nullable => {
-                self.passing = Stream::packed(block, at, column.rows, 1, 0)?;
-                self.parts.presence.stream = self.passing;
-                Stage::ElementPresence
+                self.passing.open_packed(block, at, column.rows, 1)?;
+                (Stage::ElementPresence, &mut self.parts.presence)
             }
             Stage::Presence | Stage::ElementPresence if self.of.element_nullable => {
                 let total = block.count(&mut at)?;
                 let total = within_limit(block, total.into(), limit)?;
-                self.passing = Stream::packed(block, at, total, 1, 0)?;
-                self.parts.element_presence.stream = self.passing;
-                Stage::Lengths
+                self.passing.open_packed(block, at, total, 1)?;
+                (Stage::Lengths, &mut self.parts.element_presence)
             }
             Stage::Presence | Stage::ElementPresence | Stage::Lengths if self.of.array => {
-                self.passing = self.open_lengths(block, at, column)?;
-                self.parts.lengths.stream = self.passing;
-                Stage::Values
+                self.open_lengths(block, at, column)?;
+                (Stage::Values, &mut self.parts.lengths)
             }
-            Stage::Segments => self.count_segments(block)?,
-            Stage::Done => Stage::Done,
-            _ => self.open_values(block, at)?,
+            Stage::Segments => return self.count_segments(block),
+            Stage::Done => return Ok(()),
+            _ => return self.open_values(block, at),
         };
+        (self.stage, opened.stream) = (next, self.passing);
         Ok(())
     }
 
-    fn open_lengths(&mut self, block: &mut Block, mut at: u32, column: &Column) -> Outcome<Stream> {
-        let (element, separate) = (self.of.element, self.encoding == Encoding::Array);
+    fn open_lengths(&mut self, block: &mut Block, mut at: u32, column: &Column) -> Outcome {
+        let Values { element, encoding, .. } = &mut self.parts.values;
+        let separate = *encoding == Encoding::Array;
         if separate {
-            self.encoding = block.encoding(&mut at, |inner| element.allows(inner))?;
+            *encoding = block.encoding(&mut at, element.encodings())?;
         }
         match column.fixed_length() {
-            Some(length) => Ok(Stream::constant(at, column.rows, length)),
+            Some(length) => self.passing.open_constant(at, column.rows, length),
             None if separate => {
-                let encoding =
-                    block.encoding(&mut at, |inner| matches!(inner, Encoding::Raw | Encoding::Rle))?;
-                Stream::counters(block, at, encoding, column.rows)
+                let encoding = block.encoding(&mut at, EncodingSet::LENGTHS)?;
+                self.passing.open_counters(block, at, encoding, column.rows)?;
             }
-            None => Ok(Stream::row_lengths(at, element, column.rows)),
+            None => self.passing.open_row_lengths(at, *element, column.rows),
         }
+        Ok(())
     }
 
-    fn open_values(&mut self, block: &mut Block, mut at: u32) -> Outcome<Stage> {
-        let (element, encoding, count) = (self.of.element, self.encoding, self.count);
+    fn open_values(&mut self, block: &mut Block, mut at: u32) -> Outcome {
+        let (Values { element, encoding, .. }, count) = (self.parts.values, self.count);
         let declared = self.parts.element_presence.stream.left;
         if self.of.element_nullable && declared != count {
             return Err(block.fail(ErrorKind::ElementTotal, at, declared as i32, count));
@@ -184,46 +181,38 @@ impl Scan {
             _ if interleaved => ListKind::Rows,
             _ => ListKind::Plain,
         };
+        self.stage = Stage::Done;
         if element != Element::String || encoding == Encoding::Raw {
-            *values = Values::open(block, at, element, encoding, count)?;
+            values.open(block, at, count)?;
             if interleaved {
-                values.stream = values.stream.between_lengths();
+                values.stream.lie_between_lengths();
             } else if element != Element::String {
-                values.stream = values.stream.last_in(block)?;
+                values.stream.end_block(block)?;
             }
             if element == Element::String {
                 self.lists.entries = List { at, count, allowance: 0, kind };
             }
-            return Ok(Stage::Done);
+            return Ok(());
         }
-        *values = Values::plain(Stream::zeroes(count), element);
-        values.encoding = encoding;
-        let list = open_list(block, at, kind, self.lists.text_limit)?;
-        if kind == ListKind::Segments {
-            (self.lists.segments, self.segments) = (list, Walk::new(list));
-            return Ok(Stage::Segments);
+        values.stream.open_zeroes(count);
+        if kind != ListKind::Segments {
+            return self.lists.entries.open(block, at, kind, self.lists.text_limit);
         }
-        self.lists.entries = list;
-        Ok(Stage::Done)
+        self.stage = Stage::Segments;
+        self.lists.segments.open(block, at, kind, self.lists.text_limit)?;
+        self.segments.list = self.lists.segments;
+        Ok(())
     }
 
-    fn count_segments(&mut self, block: &mut Block) -> Outcome<Stage> {
+    fn count_segments(&mut self, block: &mut Block) -> Outcome {
         let (walk, lists) = (&mut self.segments, &mut self.lists);
         if !walk.is_done() {
-            walk.step(block, &mut Sink::counting(lists.text_limit))?;
-            return Ok(Stage::Segments);
+            return walk.step(block, &mut Sink::counting(lists.text_limit));
         }
-        lists.segment_text = walk.end;
+        (self.stage, lists.segment_text) = (Stage::Done, walk.end);
         let allowance = lists.text_limit - (walk.end - lists.segments.count);
-        lists.entries = open_list(block, walk.list.at, ListKind::Joined, allowance)?;
-        Ok(Stage::Done)
+        lists.entries.open(block, walk.list.at, ListKind::Joined, allowance)
     }
-}
-
-fn open_list(block: &mut Block, mut at: u32, kind: ListKind, allowance: u32) -> Outcome<List> {
-    let count = block.count(&mut at)?;
-    block.backs(at, count, if matches!(kind, ListKind::Front | ListKind::Segments) { 2 } else { 1 })?;
-    Ok(List { at, count, allowance, kind })
 }
 
 fn within_limit(block: &mut Block, elements: u64, limit: u32) -> Outcome<u32> {

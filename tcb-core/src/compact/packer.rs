@@ -6,7 +6,7 @@ use super::word::Word;
 use crate::error::ErrorKind;
 use crate::format::{Element, Encoding};
 use crate::load::{Opening, Space};
-use crate::streams::{Block, CHUNK, Outcome, Span, Stream, Values, head, slice_mut};
+use crate::streams::{Block, CHUNK, Outcome, Span, Values, head, slice_mut};
 use crate::table::{Meaning, plain_mut};
 use crate::value::ValueType;
 
@@ -102,14 +102,15 @@ impl Packer {
         (self.pass, self.done, self.buffered, self.end, self.place, self.survey) =
             (pass, 0, 0, 0, 0, Survey::NEW);
         (self.start, self.to) = (0, ValueType::I32);
-        self.source = match self.part {
-            Part::Presence => parts.presence,
-            Part::ElementPresence => parts.element_presence,
-            Part::ArrayEnds => parts.lengths,
-            Part::TextEnds => Values::plain(Stream::zeroes(record.entries), Element::I32),
-            Part::Values => parts.values,
+        self.source = *match self.part {
+            Part::Presence => &parts.presence,
+            Part::ElementPresence => &parts.element_presence,
+            Part::ArrayEnds | Part::TextEnds => &parts.lengths,
+            Part::Values => &parts.values,
         };
-        if self.part == Part::Values {
+        if self.part == Part::TextEnds {
+            self.source.stream.open_zeroes(record.entries);
+        } else if self.part == Part::Values {
             if record.meaning != Meaning::Plain && pass != Pass::SurveyPlain {
                 // As integers, the stream gives its indexes or whole numbers rather than what they stand for.
                 self.source.element = Element::I32;

@@ -9,7 +9,7 @@ mod simd;
 mod tests;
 mod vector;
 
-pub(crate) use portable::{LONGEST_COUNTER, Packing, counter, without_last};
+pub(crate) use portable::{LONGEST_COUNTER, Packing, counter, store_low, without_last};
 
 core::cfg_select! {
     all(target_arch = "x86_64", target_feature = "sse2") => {

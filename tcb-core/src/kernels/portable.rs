@@ -33,6 +33,17 @@ impl Packing {
         u64::MAX.wrapping_shr(64u32.wrapping_sub(width))
     }
 
+    /// Unpacks into lanes of `1 << scale` bytes. It serves every size in little code.
+    #[inline(never)]
+    pub fn unpack_any(self, source: &[u8], scale: u32, out: &mut [u8]) {
+        let mut bit = self.bit as usize;
+        for lane in out.chunks_mut(1 << (scale & 3)) {
+            let slot = Self::slot(source.get(bit / 8..).unwrap_or_default(), bit as u32, self.width);
+            store_low(lane, self.base.wrapping_add(slot));
+            bit += self.width as usize;
+        }
+    }
+
     #[inline(always)]
     fn each<T>(self, source: &[u8], out: &mut [T], narrow: impl Fn(u64) -> T) {
         let mut bit = self.bit as usize;
@@ -44,8 +55,19 @@ impl Packing {
     }
 }
 
+/// Stores as many of the low bytes as `lane` has, as a number of that size.
+#[inline(never)]
+pub fn store_low(lane: &mut [u8], mut bits: u64) {
+    for byte in lane.iter_mut() {
+        (*byte, bits) = (bits as u8, bits >> 8);
+    }
+    if cfg!(target_endian = "big") {
+        lane.reverse();
+    }
+}
+
 /// One `counter32` and its length, unless it is cut short or too long.
-#[cfg_attr(not(all(target_os = "none", target_pointer_width = "32")), inline(always))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub fn counter(source: &[u8]) -> Option<(i32, usize)> {
     let mut folded = 0u32;
     for index in 0..LONGEST_COUNTER {

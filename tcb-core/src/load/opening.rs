@@ -3,10 +3,10 @@
 use super::Settings;
 use super::space::{Mark, Space};
 use crate::column::{Expand, Scan};
-use crate::error::{Error, ErrorKind};
+use crate::error::ErrorKind;
 use crate::file::{Column, File, Position};
 use crate::format::Element;
-use crate::streams::{Block, Failed, Mode, Outcome, Span, slice_mut};
+use crate::streams::{Block, Mode, Outcome, Span, slice_mut};
 use crate::table::{FieldRecord, Layout};
 use crate::value::ValueType;
 
@@ -24,10 +24,9 @@ pub struct Opening<'f> {
 impl<'f> Opening<'f> {
     pub fn new() -> Self {
         let record = FieldRecord::new(0, crate::FieldType::scalar(ValueType::Bool), false, 0);
-        let scan = Scan::of_nothing(record.of.column_type(), 0);
         Self {
             record,
-            scan,
+            scan: Scan::IDLE,
             column: None,
             expand: None,
             hint: Position::default(),
@@ -40,24 +39,14 @@ impl<'f> Opening<'f> {
         (self.record, self.expand) = (*record, None);
         self.column = file.column_from(&mut self.hint, record.tag);
         self.aim(block);
-        let refusal = match &self.column {
-            None if record.required => Error::of(ErrorKind::MissingField),
-            None => {
-                block.spend(file.columns().len());
-                self.scan = Scan::of_nothing(record.of.column_type(), file.rows);
-                return Ok(());
-            }
-            Some(column) => match Scan::new(column) {
-                Ok(scan) if record.of.accepts(scan.of) => {
-                    self.scan = scan;
-                    return Ok(());
-                }
-                Ok(scan) => Error::mismatch(scan.of, record.of.column_type()),
-                Err(error) => error,
-            },
+        let wanted = record.of.column_type();
+        let Some(column) = &self.column else {
+            block.spend(file.columns().len());
+            self.scan.start_with_nothing(wanted, file.rows);
+            return if record.required { Err(block.refuse(ErrorKind::MissingField, 0, 0)) } else { Ok(()) };
         };
-        block.error = refusal.with_tag(record.tag);
-        Err(Failed)
+        self.scan.start(block, column)?;
+        if record.of.accepts(self.scan.of) { Ok(()) } else { Err(block.mismatch(self.scan.of, wanted)) }
     }
 
     pub fn aim(&self, block: &mut Block<'f>) {

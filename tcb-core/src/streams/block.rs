@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use crate::error::{Error, ErrorKind};
 use crate::file::Column;
-use crate::format::Encoding;
+use crate::format::{ColumnType, Encoding, EncodingSet};
 use crate::kernels::{self, Kernels};
 
 /// Says that the [`Block`] holds an error. It keeps results in registers, and the code small.
@@ -13,6 +13,7 @@ pub struct Failed;
 
 pub type Outcome<T = ()> = Result<T, Failed>;
 
+#[derive(Debug)]
 pub struct Block<'f> {
     pub bytes: &'f [u8],
     pub kernels: Kernels,
@@ -27,8 +28,14 @@ impl<'f> Block<'f> {
         Self { bytes, kernels, work: 0, error: Error::of(ErrorKind::Misuse).with_tag(tag), origin }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn of(column: &Column<'f>) -> Self {
         Self::new(column.block, column.offset, column.tag, column.options.kernels)
+    }
+
+    /// For the header and the descriptors. Places in a block are 32 bits, so it ends at 4 GiB.
+    pub fn of_file(bytes: &'f [u8]) -> Self {
+        Self::new(bytes.get(..u32::MAX as usize).unwrap_or(bytes), 0, 0, Kernels::PORTABLE)
     }
 
     /// Turns to another column, and keeps the count of work.
@@ -53,8 +60,14 @@ impl<'f> Block<'f> {
         Failed
     }
 
+    #[cold]
+    #[inline(never)]
     pub fn misuse(&mut self) -> Failed {
         self.refuse(ErrorKind::Misuse, 0, 0)
+    }
+
+    pub fn mismatch(&mut self, found: ColumnType, wanted: ColumnType) -> Failed {
+        self.refuse(ErrorKind::TypeMismatch, found.to_wire().into(), wanted.to_wire().into())
     }
 
     pub fn spend(&mut self, work: usize) {
@@ -66,6 +79,8 @@ impl<'f> Block<'f> {
         self.bytes.get(at as usize..).unwrap_or_default()
     }
 
+    #[cold]
+    #[inline(never)]
     pub fn overrun(&mut self, at: u32) -> Failed {
         self.fail(ErrorKind::BlockOverrun, at, 0, 0)
     }
@@ -76,18 +91,20 @@ impl<'f> Block<'f> {
         Ok(bytes)
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn byte(&mut self, at: &mut u32) -> Outcome<u8> {
         Ok(self.take(at, 1)?.first().copied().unwrap_or(0))
     }
 
-    /// An encoding that must pass `legal`.
-    pub fn encoding(&mut self, at: &mut u32, legal: impl Fn(Encoding) -> bool) -> Outcome<Encoding> {
+    /// An encoding that is one of `legal`.
+    pub fn encoding(&mut self, at: &mut u32, legal: EncodingSet) -> Outcome<Encoding> {
         let (start, number) = (*at, self.byte(at)?);
-        match Encoding::from_wire(number) {
-            Some(encoding) if legal(encoding) => Ok(encoding),
-            Some(_) => Err(self.fail(ErrorKind::IllegalEncoding, start, number.into(), 0)),
-            None => Err(self.fail(ErrorKind::UnknownEncoding, start, number.into(), 0)),
-        }
+        let kind = match Encoding::from_wire(number) {
+            Some(encoding) if legal.has(encoding) => return Ok(encoding),
+            Some(_) => ErrorKind::IllegalEncoding,
+            None => ErrorKind::UnknownEncoding,
+        };
+        Err(self.fail(kind, start, number.into(), 0))
     }
 
     pub fn counter(&mut self, at: &mut u32) -> Outcome<i32> {
@@ -104,12 +121,15 @@ impl<'f> Block<'f> {
 
     pub fn counter64(&mut self, at: &mut u32) -> Outcome<u64> {
         let (start, mut folded) = (*at, 0u64);
-        for shift in (0..64).step_by(7) {
+        let mut weight = 1u64;
+        loop {
             let byte = self.byte(at)?;
-            if shift == 63 && byte > 1 {
+            // The tenth byte has room for one bit.
+            if weight >> 63 != 0 && byte > 1 {
                 break;
             }
-            folded |= u64::from(byte & 0x7F) << shift;
+            folded |= u64::from(byte & 0x7F) * weight;
+            weight <<= 7;
             if byte < 0x80 {
                 return Ok(folded >> 1 ^ (folded & 1).wrapping_neg());
             }
@@ -124,11 +144,13 @@ impl<'f> Block<'f> {
     }
 
     /// Believes in `count` things of at least `each` bytes only if the rest of the block can hold them.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn backs(&mut self, at: u32, count: u32, each: u32) -> Outcome {
         let held = u64::from(count) * u64::from(each) <= self.rest(at).len() as u64;
         if held { Ok(()) } else { Err(self.overrun(at)) }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn ends_at(&mut self, at: u32) -> Outcome {
         match self.rest(at).len() {
             0 => Ok(()),

@@ -26,34 +26,35 @@ pub struct Counters {
 }
 
 impl Counters {
-    /// Takes no bytes, and gives `value` `count` times.
-    pub const fn constant(at: u32, count: u32, value: u32) -> Self {
-        let encoding = Encoding::Raw;
-        Self {
-            at,
-            left: count,
-            run: count,
-            repeated: value,
-            sum: 0,
-            encoding,
-            runs: true,
-            deltas: false,
-            unused: 0,
-        }
+    pub const EMPTY: Self = Self {
+        at: 0,
+        left: 0,
+        run: 0,
+        repeated: 0,
+        sum: 0,
+        encoding: Encoding::Raw,
+        runs: false,
+        deltas: false,
+        unused: 0,
+    };
+
+    /// Makes all that is left one run of `value`, which takes no bytes.
+    pub fn repeat(&mut self, value: u32) {
+        (self.run, self.repeated, self.runs) = (self.left, value, true);
     }
 
-    /// RAW reads as VARINT, which is what RAW enums and lengths are.
-    pub fn open(block: &mut Block, at: u32, encoding: Encoding, count: u32) -> Outcome<Self> {
-        let runs = matches!(encoding, Encoding::Rle | Encoding::DeltaRle);
-        let deltas = matches!(encoding, Encoding::Delta | Encoding::DeltaRle);
-        let mut counters = Self { run: 0, encoding, runs, deltas, ..Self::constant(at, count, 0) };
-        if !runs {
-            block.backs(at, count, 1)?;
-        } else if deltas && count > 0 {
+    /// Takes what is left to be in this encoding. RAW reads as VARINT, which is what RAW enums and lengths are.
+    pub fn open(&mut self, block: &mut Block, encoding: Encoding) -> Outcome {
+        self.encoding = encoding;
+        self.runs = matches!(encoding, Encoding::Rle | Encoding::DeltaRle);
+        self.deltas = matches!(encoding, Encoding::Delta | Encoding::DeltaRle);
+        if !self.runs {
+            block.backs(self.at, self.left, 1)?;
+        } else if self.deltas && self.left > 0 {
             // The first value is a run of one difference from zero.
-            (counters.run, counters.repeated) = (1, block.counter(&mut counters.at)? as u32);
+            (self.run, self.repeated) = (1, block.counter(&mut self.at)? as u32);
         }
-        Ok(counters)
+        Ok(())
     }
 
     /// Fills `out`, which is no longer than what is left.

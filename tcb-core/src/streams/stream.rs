@@ -6,7 +6,7 @@ use super::CHUNK;
 use super::block::{Block, Outcome, head, slice_mut};
 use super::counters::Counters;
 use crate::error::ErrorKind;
-use crate::format::{Element, Encoding};
+use crate::format::{Element, Encoding, EncodingSet};
 use crate::kernels::{Packing, SMALL, WINDOW};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
@@ -45,70 +45,85 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub const fn zeroes(count: u32) -> Self {
-        Self::over(Counters::constant(0, count, 0), Layout::Zeroes, count)
+    pub const EMPTY: Self = Self {
+        counters: Counters::EMPTY,
+        base: [0; 2],
+        left: 0,
+        row_left: 0,
+        layout: Layout::Zeroes,
+        element: Element::Varint,
+        width: 0,
+        bit: 0,
+        carry: 0,
+        ends_block: false,
+        unused: [0; 2],
+    };
+
+    /// Streams are opened where they lie, because moving them would take more code than decoding them.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn reset(&mut self, layout: Layout, at: u32, count: u32) {
+        *self = Self { layout, left: count, row_left: count, ..Self::EMPTY };
+        (self.counters.at, self.counters.left) = (at, count);
     }
 
-    pub const fn constant(at: u32, count: u32, value: u32) -> Self {
-        Self::over(Counters::constant(at, count, value), Layout::Counters, count)
+    pub fn open_zeroes(&mut self, count: u32) {
+        self.reset(Layout::Zeroes, 0, count);
     }
 
-    const fn over(counters: Counters, layout: Layout, count: u32) -> Self {
-        let (element, unused) = (Element::Varint, [0; 2]);
-        let (left, row_left) = (count, count);
-        Self {
-            counters,
-            base: [0; 2],
-            left,
-            row_left,
-            layout,
-            element,
-            width: 0,
-            bit: 0,
-            carry: 0,
-            ends_block: false,
-            unused,
-        }
+    pub fn open_constant(&mut self, at: u32, count: u32, value: u32) {
+        self.reset(Layout::Counters, at, count);
+        self.counters.repeat(value);
     }
 
-    pub fn counters(block: &mut Block, at: u32, encoding: Encoding, count: u32) -> Outcome<Self> {
-        Ok(Self::over(Counters::open(block, at, encoding, count)?, Layout::Counters, count))
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn open_counters(&mut self, block: &mut Block, at: u32, encoding: Encoding, count: u32) -> Outcome {
+        self.reset(Layout::Counters, at, count);
+        self.counters.open(block, encoding)
     }
 
     /// A byte stream, read as slots.
-    pub fn packed(block: &mut Block, mut at: u32, count: u32, width: u8, base: u64) -> Outcome<Self> {
-        let encoding = block.encoding(&mut at, |inner| inner == Encoding::Raw || inner.is_counters())?;
-        let bytes = (u64::from(count) * u64::from(width)).div_ceil(8) as u32;
-        let layout = if encoding == Encoding::Raw { Layout::Packed } else { Layout::PackedCounters };
-        let counters = Counters::open(block, at, encoding, bytes)?;
-        Ok(Self { width, base: [base as u32, (base >> 32) as u32], ..Self::over(counters, layout, count) })
+    pub fn open_packed(&mut self, block: &mut Block, mut at: u32, count: u32, width: u8) -> Outcome {
+        let encoding = block.encoding(&mut at, EncodingSet::BYTES)?;
+        self.reset(
+            if encoding == Encoding::Raw { Layout::Packed } else { Layout::PackedCounters },
+            at,
+            count,
+        );
+        (self.width, self.counters.left) = (width, (u64::from(count) * u64::from(width)).div_ceil(8) as u32);
+        self.counters.open(block, encoding)
     }
 
-    pub fn raw(block: &mut Block, at: u32, element: Element, count: u32) -> Outcome<Self> {
+    /// Sets what is added to each slot.
+    pub fn set_base(&mut self, base: u64) {
+        self.base = [base as u32, (base >> 32) as u32];
+    }
+
+    pub fn open_raw(&mut self, block: &mut Block, at: u32, element: Element, count: u32) -> Outcome {
         let size = element.raw_size().unwrap_or(0) as u8;
-        block.backs(at, count, size.into())?;
         let layout = match element {
             Element::Varint => Layout::Counters,
             Element::String => Layout::Strings,
             _ => Layout::Packed,
         };
-        Ok(Self { layout, width: size * 8, ..Self::counters(block, at, Encoding::Raw, count)? })
+        self.reset(layout, at, count);
+        self.width = size * 8;
+        block.backs(at, count, size.max(1).into())
+    }
+
+    pub fn open_row_lengths(&mut self, at: u32, element: Element, rows: u32) {
+        self.reset(Layout::RowLengths, at, rows);
+        (self.element, self.row_left) = (element, 0);
     }
 
     /// Makes RAW values step over the lengths of their array's rows.
-    pub fn between_lengths(self) -> Self {
-        Self { row_left: 0, ..self }
-    }
-
-    pub fn row_lengths(at: u32, element: Element, rows: u32) -> Self {
-        Self { layout: Layout::RowLengths, element, row_left: 0, ..Self::constant(at, rows, 0) }
+    pub fn lie_between_lengths(&mut self) {
+        self.row_left = 0;
     }
 
     /// Requires that the block ends where this stream does.
-    pub fn last_in(mut self, block: &mut Block) -> Outcome<Self> {
+    pub fn end_block(&mut self, block: &mut Block) -> Outcome {
         self.ends_block = true;
-        self.advance(block, 0)?;
-        Ok(self)
+        self.advance(block, 0)
     }
 
     /// A bitmap's stream as its bytes rather than its bits.
@@ -223,6 +238,7 @@ impl Stream {
             _ if verbatim || scale > 3 => {
                 out.copy_from_slice(source.get(..out.len()).ok_or_else(|| block.overrun(self.at()))?);
             }
+            _ if SMALL => packing.unpack_any(source, scale, out),
             0 => block.kernels.unpack_bits(source, packing.bit, out),
             2 => block.kernels.unpack32(source, packing, block.lanes(out)?),
             _ => block.kernels.unpack64(source, packing, block.lanes(out)?),

@@ -53,6 +53,13 @@ pub struct List {
 impl List {
     pub const NONE: Self = Self { at: 0, count: 0, allowance: 0, kind: ListKind::Plain };
 
+    /// Reads the number of entries that stands before them.
+    pub fn open(&mut self, block: &mut Block, mut at: u32, kind: ListKind, allowance: u32) -> Outcome {
+        let count = block.count(&mut at)?;
+        *self = Self { at, count, allowance, kind };
+        block.backs(at, count, if matches!(kind, ListKind::Front | ListKind::Segments) { 2 } else { 1 })
+    }
+
     /// Whether the file holds each string in one piece.
     pub fn is_plain(&self) -> bool {
         matches!(self.kind, ListKind::Plain | ListKind::Rows)

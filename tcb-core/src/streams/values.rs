@@ -5,8 +5,8 @@ use bytemuck::{CheckedBitPattern, NoUninit, Pod};
 use super::block::{Block, Outcome, head};
 use super::stream::Stream;
 use crate::error::ErrorKind;
-use crate::format::{Element, Encoding};
-use crate::kernels::WINDOW;
+use crate::format::{Element, Encoding, EncodingSet};
+use crate::kernels::{SMALL, WINDOW, store_low};
 use crate::value::ValueType;
 
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
@@ -23,45 +23,39 @@ pub struct Values {
 }
 
 impl Values {
-    /// A stream whose integers are the values.
-    pub const fn plain(stream: Stream, element: Element) -> Self {
-        Self { stream, entries_at: 0, entries: 0, element, encoding: Encoding::Raw, unused: [0; 2] }
-    }
+    pub const EMPTY: Self = Self {
+        stream: Stream::EMPTY,
+        entries_at: 0,
+        entries: 0,
+        element: Element::Varint,
+        encoding: Encoding::Raw,
+        unused: [0; 2],
+    };
 
-    /// Opens anything but a dictionary of strings, whose end takes a walk to find.
-    pub fn open(
-        block: &mut Block,
-        mut at: u32,
-        element: Element,
-        encoding: Encoding,
-        count: u32,
-    ) -> Outcome<Self> {
-        let mut values = Self { encoding, ..Self::plain(Stream::zeroes(0), element) };
-        values.stream = match encoding {
-            Encoding::Raw => Stream::raw(block, at, element, count)?,
-            Encoding::Bitpack => {
-                let width = block.byte(&mut at)?;
-                if !(1..=64).contains(&width) {
-                    return Err(block.fail(ErrorKind::BadWidth, at - 1, width.into(), 64));
-                }
-                let base = block.counter64(&mut at)?;
-                Stream::packed(block, at, count, width, base)?
+    /// Opens anything but a dictionary of strings, whose end takes a walk to find. The element and encoding are set.
+    pub fn open(&mut self, block: &mut Block, mut at: u32, count: u32) -> Outcome {
+        let mut counters = self.encoding;
+        if counters == Encoding::Raw {
+            return self.stream.open_raw(block, at, self.element, count);
+        } else if counters == Encoding::Bitpack {
+            let width = block.byte(&mut at)?;
+            if !(1..=64).contains(&width) {
+                return Err(block.fail(ErrorKind::BadWidth, at - 1, width.into(), 64));
             }
-            _ => {
-                let mut counters = encoding;
-                if encoding == Encoding::Whole {
-                    counters = block.encoding(&mut at, Encoding::is_counters)?;
-                } else if let Some(indexes) = encoding.indexes() {
-                    let size = element.raw_size().unwrap_or(0) as u32;
-                    values.entries = block.count(&mut at)?;
-                    block.backs(at, values.entries, size)?;
-                    (values.entries_at, counters) = (at, indexes);
-                    at += values.entries * size;
-                }
-                Stream::counters(block, at, counters, count)?
-            }
-        };
-        Ok(values)
+            let base = block.counter64(&mut at)?;
+            self.stream.open_packed(block, at, count, width)?;
+            self.stream.set_base(base);
+            return Ok(());
+        } else if counters == Encoding::Whole {
+            counters = block.encoding(&mut at, EncodingSet::COUNTERS)?;
+        } else if let Some(indexes) = counters.indexes() {
+            let size = self.element.raw_size().unwrap_or(0) as u32;
+            self.entries = block.count(&mut at)?;
+            block.backs(at, self.entries, size)?;
+            (self.entries_at, counters) = (at, indexes);
+            at += self.entries * size;
+        }
+        self.stream.open_counters(block, at, counters, count)
     }
 
     /// Decodes some values into the start of `out`, and returns how many. Strings come as codes.
@@ -145,6 +139,12 @@ impl Values {
         let mut window = [0; WINDOW];
         let count = self.words(block, head(&mut window, out.len() >> scale))?;
         let (words, out) = (&*head(&mut window, count), head(out, count << scale));
+        if SMALL {
+            for (lane, &word) in out.chunks_mut(1 << (scale & 3)).zip(words) {
+                store_low(lane, self.meaning_of(block, to, word));
+            }
+            return Ok(count);
+        }
         match (to, self.element) {
             (ValueType::Bool, _) => map(block, words, out, |word| u8::from(word != 0)),
             (ValueType::Code8, _) => map(block, words, out, |word| word as u8),
@@ -159,6 +159,20 @@ impl Values {
             _ => map(block, words, out, |word| i64::from(word as i32)),
         }?;
         Ok(count)
+    }
+
+    /// What `resize` makes of one word, in the low bits.
+    fn meaning_of(&self, block: &Block, to: ValueType, word: u32) -> u64 {
+        match (to, self.element) {
+            (ValueType::Bool, _) => (word != 0).into(),
+            (_, Element::String) => word.into(),
+            (_, Element::F32) => f64::from(f32::from_bits(word)).to_bits(),
+            _ if self.encoding.indexes().is_some() => {
+                self.dictionary(block).get(word as usize).map_or(0, |entry| u64::from_le_bytes(*entry))
+            }
+            (ValueType::F64, _) => f64::from(word as i32).to_bits(),
+            _ => word as i32 as u64,
+        }
     }
 }
 
