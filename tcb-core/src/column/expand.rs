@@ -6,7 +6,7 @@ use super::plan::Plan;
 use super::scan::Lists;
 use crate::error::{Error, ErrorKind, Result};
 use crate::store::Dictionary;
-use crate::streams::{Block, ListKind, Mode, Outcome, Sink, Span, Values, Walk, head};
+use crate::streams::{Block, CHUNK, ListKind, Mode, Outcome, Sink, Span, Values, Walk, head};
 
 /// Where a dictionary's text lives. Front-coded and joined strings are always expanded, with a NUL after each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,9 +61,9 @@ impl Expand {
         if (scratch.len() as u64) < needed {
             return Err(block.refuse(ErrorKind::ScratchTooSmall, scratch.len() as u64, needed));
         }
-        let parts = scratch.split_at_mut_checked(lists.segments.count as usize * size_of::<Span>());
+        let parts = scratch.split_at_mut_checked(lists.segment_spans() as usize);
         let (segments, segment_text) = parts.unwrap_or_default();
-        let segments = try_cast_slice_mut(segments).unwrap_or_default();
+        let segments: &mut [Span] = try_cast_slice_mut(segments).unwrap_or_default();
         let mut sink = if self.walk.list.kind != ListKind::Segments {
             Sink {
                 mode,
@@ -74,12 +74,18 @@ impl Expand {
                 text_limit,
             }
         } else if self.walk.is_done() {
+            // Any byte will do, as the NUL itself is written afterwards.
+            segments.last_mut().into_iter().for_each(|nul| *nul = Span { start: 0, length: 1 });
             self.walk = Walk::new(lists.entries);
             return Ok(());
         } else {
             Sink { mode, entries: segments, text: segment_text, ..Sink::counting(text_limit) }
         };
-        self.walk.step(block, &mut sink)
+        let start = block.work;
+        while !self.walk.is_done() && block.work - start <= CHUNK / 8 {
+            self.walk.step(block, &mut sink)?;
+        }
+        Ok(())
     }
 
     /// Opens the stream that lies behind the entries, now that their end is known.

@@ -32,7 +32,12 @@ impl Lists {
     /// The scratch that walking the entries takes.
     pub fn scratch(&self, mode: Mode) -> u64 {
         let text = if mode == Mode::Expand { self.segment_text } else { 0 };
-        u64::from(self.segments.count) * size_of::<Span>() as u64 + u64::from(text)
+        self.segment_spans() + u64::from(text)
+    }
+
+    /// One span more than there are segments: joining treats a NUL as one.
+    pub fn segment_spans(&self) -> u64 {
+        (u64::from(self.segments.count) + u64::from(self.segments.count > 0)) * size_of::<Span>() as u64
     }
 
     pub fn spans(&self) -> u64 {

@@ -5,7 +5,7 @@ use core::arch::aarch64::*;
 
 use bytemuck::must_cast as cast;
 
-use super::vector::{SET_BITS, Vector, intrinsics};
+use super::vector::{SET_BITS, SET_PAIRS, Vector, intrinsics};
 
 /// This file is compiled only for targets that always have NEON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +63,23 @@ impl Vector for Neon {
         fn compress(lanes: Wide, keep: u8) -> Wide {
             let picks = vmovl_u8(cast(SET_BITS[usize::from(keep)]));
             Self(()).permute(lanes, [vmovl_u16(vget_low_u16(picks)), vmovl_high_u16(picks)])
+        }
+
+        fn one_byte_counters(bytes: [u8; 16]) -> [Wide; 2] {
+            let values = cast(veorq_u8(vshrq_n_u8::<1>(cast(bytes)), vtstq_u8(cast(bytes), vdupq_n_u8(1))));
+            [vmovl_s8(vget_low_s8(values)), vmovl_high_s8(values)]
+                .map(|half| [cast(vmovl_s16(vget_low_s16(half))), cast(vmovl_high_s16(half))])
+        }
+
+        fn two_byte_counters(before: [u8; 16], bytes: [u8; 16], keep: [u8; 2]) -> [Wide; 2] {
+            let (last, first): (uint8x16_t, _) = (cast(bytes), vextq_s8::<15>(cast(before), cast(bytes)));
+            let low = (vmovl_u8(vget_low_u8(last)), vmovl_s8(vget_low_s8(first)), keep[0]);
+            [low, (vmovl_high_u8(last), vmovl_high_s8(first), keep[1])].map(|(last, first, keep)| {
+                let folded = vbslq_u16(vcltzq_s16(first), vsliq_n_u16::<7>(cast(first), last), last);
+                let values = veorq_u16(vshrq_n_u16::<1>(folded), vtstq_u16(folded, vdupq_n_u16(1)));
+                let kept = cast(vqtbl1q_u8(cast(values), cast(SET_PAIRS[usize::from(keep)])));
+                [cast(vmovl_s16(vget_low_s16(kept))), cast(vmovl_high_s16(kept))]
+            })
         }
 
         fn counter_ending_each_lane(lanes: Wide) -> Wide {

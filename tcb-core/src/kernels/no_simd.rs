@@ -37,6 +37,8 @@ impl Vector for NoSimd {
         permute(Wide, Wide) -> Wide;
         compress(Wide, u8) -> Wide;
         counter_ending_each_lane(Wide) -> Wide;
+        one_byte_counters([u8; 16]) -> [Wide; 2];
+        two_byte_counters([u8; 16], [u8; 16], [u8; 2]) -> [Wide; 2];
         running_sum(Wide) -> Wide;
         and(Wide, Wide) -> Wide;
         or(Wide, Wide) -> Wide;

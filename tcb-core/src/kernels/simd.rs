@@ -2,12 +2,20 @@
 
 use bytemuck::{Pod, must_cast as cast};
 
+use super::checked_once::{gather, gather_in_place, map_windows};
 use super::portable::{self, Packing, without_last};
 use super::vector::Vector;
 
 /// Decodes the counters that end in `bytes`, at the bytes whose bits are set in `ends`.
+/// None of them has more than `LONGEST` bytes, and the fewer that is, the less there is to do.
 #[inline(always)]
-fn sixteen_bytes<V: Vector>(v: V, before: [u8; 16], bytes: [u8; 16], ends: u32, out: &mut [u32; 16]) {
+fn sixteen_bytes<V: Vector, const LONGEST: u32>(
+    v: V,
+    before: [u8; 16],
+    bytes: [u8; 16],
+    ends: u32,
+    out: &mut [u32; 16],
+) {
     // Every byte gets a lane, with the three bytes before it.
     const fn lanes_from(first: u32) -> [u32; 8] {
         let mut picks = [0; 8];
@@ -18,12 +26,71 @@ fn sixteen_bytes<V: Vector>(v: V, before: [u8; 16], bytes: [u8; 16], ends: u32, 
         }
         picks
     }
-    let shifted = v.after_three(before, bytes);
-    let low = v.shuffle(v.halves(shifted, shifted), cast(const { lanes_from(0) }));
-    let high = v.shuffle(v.halves(bytes, bytes), cast(const { lanes_from(5) }));
-    for (lanes, keep, at) in [(low, ends as u8, 0), (high, (ends >> 8) as u8, (ends as u8).count_ones())] {
+    let keep = [ends as u8, (ends >> 8) as u8];
+    let [low, high] = match LONGEST {
+        1 => return *out = cast(v.one_byte_counters(bytes)),
+        2 => v.two_byte_counters(before, bytes, keep),
+        _ => {
+            let shifted = v.after_three(before, bytes);
+            let low = v.shuffle(v.halves(shifted, shifted), cast(const { lanes_from(0) }));
+            let high = v.shuffle(v.halves(bytes, bytes), cast(const { lanes_from(5) }));
+            [
+                v.compress(v.counter_ending_each_lane(low), keep[0]),
+                v.compress(v.counter_ending_each_lane(high), keep[1]),
+            ]
+        }
+    };
+    for (lanes, at) in [(low, 0), (high, keep[0].count_ones())] {
         if let Some(slots) = out.get_mut(at as usize..).and_then(|rest| rest.first_chunk_mut::<8>()) {
-            *slots = cast(v.compress(v.counter_ending_each_lane(lanes), keep));
+            *slots = cast(lanes);
+        }
+    }
+}
+
+/// How far the chunks of sixteen bytes have been decoded.
+struct Chunks<'s> {
+    rest: &'s [[u8; 16]],
+    before: [u8; 16],
+    /// The top bits of `before`.
+    continued: u32,
+    written: usize,
+}
+
+impl Chunks<'_> {
+    /// The next chunk and its top bits, unless a counter in it is longer than `LONGEST` bytes.
+    #[inline(always)]
+    fn peek<V: Vector, const LONGEST: u32>(&self, v: V) -> Option<([u8; 16], u32)> {
+        let bytes = *self.rest.first()?;
+        let continued = v.top_bits(bytes);
+        let too_long = match LONGEST {
+            1 => continued,
+            2 => continued & (continued << 1 | self.continued >> 15),
+            _ => {
+                let recent = continued << 3 | self.continued >> 13;
+                let twice = recent & recent >> 1;
+                twice & twice >> 2
+            }
+        };
+        (too_long == 0).then_some((bytes, continued))
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, bytes: [u8; 16], continued: u32) {
+        (self.rest, self.before, self.continued) = (self.rest.get(1..).unwrap_or_default(), bytes, continued);
+    }
+
+    #[inline(always)]
+    fn decode<V: Vector, const LONGEST: u32>(&mut self, v: V, out: &mut [u32]) {
+        let Some(last) = out.len().checked_sub(16) else { return };
+        while self.written <= last
+            && let Some((bytes, continued)) = self.peek::<V, LONGEST>(v)
+            && let Some(slots) =
+                out.get_mut(self.written..self.written + 16).and_then(|room| room.first_chunk_mut())
+        {
+            let ends = continued ^ 0xFFFF;
+            sixteen_bytes::<V, LONGEST>(v, self.before, bytes, ends, slots);
+            self.written += ends.count_ones() as usize;
+            self.pass(bytes, continued);
         }
     }
 }
@@ -31,37 +98,27 @@ fn sixteen_bytes<V: Vector>(v: V, before: [u8; 16], bytes: [u8; 16], ends: u32, 
 /// Decodes counters of up to four bytes, while sixteen bytes remain.
 #[inline(always)]
 fn short_counters<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usize) {
-    let (mut before, mut continued_before) = ([0; 16], 0);
-    let (mut read, mut written) = (0, 0);
-    for (index, &bytes) in source.as_chunks::<16>().0.iter().enumerate() {
-        let continued = v.top_bits(bytes);
-        let recent = continued << 3 | continued_before >> 13;
-        let twice = recent & recent >> 1;
-        if twice & twice >> 2 != 0 {
-            break;
+    let all = source.as_chunks().0;
+    let mut chunks = Chunks { rest: all, before: [0; 16], continued: 0, written: 0 };
+    // It never goes back to a shorter kind, so that mixed lengths cost no mispredicted branches.
+    chunks.decode::<V, 1>(v, out);
+    chunks.decode::<V, 2>(v, out);
+    chunks.decode::<V, 4>(v, out);
+    let mut read = (all.len() - chunks.rest.len()) * 16 - (chunks.continued << 16).leading_ones() as usize;
+    while let Some(room @ [_, ..]) = out.get_mut(chunks.written..)
+        && let Some((bytes, continued)) = chunks.peek::<V, 4>(v)
+    {
+        let (mut spill, mut ends) = ([0; 16], continued ^ 0xFFFF);
+        sixteen_bytes::<V, 4>(v, chunks.before, bytes, ends, &mut spill);
+        for (slot, value) in room.iter_mut().zip(spill).take(ends.count_ones() as usize) {
+            *slot = value;
+            chunks.written += 1;
+            read = (all.len() - chunks.rest.len()) * 16 + ends.trailing_zeros() as usize + 1;
+            ends &= ends.wrapping_sub(1);
         }
-        let mut ends = !continued & 0xFFFF;
-        let room = out.get_mut(written..).unwrap_or_default();
-        if let Some(slots) = room.first_chunk_mut() {
-            sixteen_bytes(v, before, bytes, ends, slots);
-            written += ends.count_ones() as usize;
-            read = index * 16 + (32 - (ends | 1).leading_zeros()) as usize;
-        } else {
-            let mut spill = [0; 16];
-            sixteen_bytes(v, before, bytes, ends, &mut spill);
-            for (slot, value) in room.iter_mut().zip(spill).take(ends.count_ones() as usize) {
-                *slot = value;
-                written += 1;
-                read = index * 16 + ends.trailing_zeros() as usize + 1;
-                ends &= ends.wrapping_sub(1);
-            }
-            if written == out.len() {
-                break;
-            }
-        }
-        (before, continued_before) = (bytes, continued);
+        chunks.pass(bytes, continued);
     }
-    (read, written)
+    (read, chunks.written)
 }
 
 #[inline(always)]
@@ -85,29 +142,57 @@ pub fn counters<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usiz
 
 #[inline(always)]
 pub fn runs<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usize) {
-    let mut window = [0; 256];
+    let mut window = [0; 512];
     let (mut read, mut written) = (0, 0);
-    // Rounds start small, since pairs that turn out not to fit were decoded for nothing.
-    let mut round = 32;
+    // Pairs that turn out not to fit were decoded for nothing, so each round is sized by the runs of the last.
+    let mut wanted = 64.min(out.len() * 2);
     loop {
-        let rest = source.get(read..).unwrap_or_default();
-        let wanted = round.min(window.len()).min(out.len().saturating_sub(written) * 2);
-        let window = window.get_mut(..wanted).unwrap_or_default();
-        let (bytes, values) = counters(v, rest, window);
-        let mut used = 0;
-        for &[length, value] in window.get(..values).unwrap_or_default().as_chunks().0 {
-            if !portable::put_run::<16>(out.get_mut(written..).unwrap_or_default(), length, value) {
-                break;
-            }
-            written += length as usize;
-            used += 2;
-        }
-        if used < wanted || wanted == 0 {
-            return (read + without_last(rest.get(..bytes).unwrap_or_default(), values - used), written);
+        let (rest, window) =
+            (source.get(read..).unwrap_or_default(), window.get_mut(..wanted).unwrap_or_default());
+        let (bytes, values) = v.enable(
+            #[inline(always)]
+            || counters(v, rest, window),
+        );
+        let (pairs, room) = (
+            window.get(..values).unwrap_or_default().as_chunks().0,
+            out.get_mut(written..).unwrap_or_default(),
+        );
+        let (used, filled) = v.enable(
+            #[inline(always)]
+            || expand_pairs(pairs, room),
+        );
+        written += filled;
+        if used * 2 < wanted || written == out.len() {
+            return (read + without_last(rest.get(..bytes).unwrap_or_default(), values - used * 2), written);
         }
         read += bytes;
-        round = wanted * 2;
+        let expected = ((out.len() - written).min(1 << 16) * used).checked_div(filled).unwrap_or(0);
+        wanted = (expected * 2 + 16).next_multiple_of(32).min(512);
     }
+}
+
+/// Returns the pairs used and the values written. While there is room, a run is stored by whole vectors.
+#[inline(always)]
+fn expand_pairs(pairs: &[[u32; 2]], out: &mut [u32]) -> (usize, usize) {
+    let (size, mut room) = (out.len(), out);
+    for (used, &[length, value]) in pairs.iter().enumerate() {
+        let last = length.wrapping_sub(1) as usize;
+        if last < 16
+            && let Some(wide) = room.first_chunk_mut::<16>()
+        {
+            *wide = [value; 16];
+        } else if let Some(rounded) = room.get_mut(..=last | 15) {
+            for wide in rounded.as_chunks_mut::<16>().0 {
+                *wide = [value; 16];
+                // Unrolling this short loop would only add branches.
+                core::hint::black_box(());
+            }
+        } else if !portable::put_run::<1>(room, length, value) {
+            return (used, size - room.len());
+        }
+        room = room.get_mut(last + 1..).unwrap_or_default();
+    }
+    (pairs.len(), size - room.len())
 }
 
 #[inline(always)]
@@ -215,26 +300,21 @@ fn each_eight<T: Pod, const SPAN: usize>(
     source: &[u8],
     width: usize,
     out: &mut [T],
-    eight: impl Fn(&[u8; SPAN]) -> [T; 8],
+    eight: impl Fn(&[u8; SPAN]) -> [T; 8] + Copy,
 ) {
-    let mut padded = [[0; SPAN]; 2];
-    let (mut source, mut padded) = (source, Some(padded.as_flattened_mut()));
     let (groups, tail) = out.as_chunks_mut::<8>();
-    let mut groups = groups.iter_mut();
-    loop {
-        while let Some(bytes) = source.first_chunk() {
-            let values = eight(bytes);
-            let Some(group) = groups.next() else {
-                return tail.iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
-            };
-            *group = values;
-            source = source.get(width..).unwrap_or_default();
+    let done = map_windows(source, width, groups, eight);
+    if done < groups.len() || !tail.is_empty() {
+        let mut padded = [[0; SPAN]; 2];
+        let (rest, padded) = (source.get(done * width..).unwrap_or_default(), padded.as_flattened_mut());
+        let rest = rest.get(..SPAN).unwrap_or(rest);
+        if let Some(start) = padded.get_mut(..rest.len()) {
+            start.copy_from_slice(rest);
         }
-        let Some(copy) = padded.take() else { return };
-        if let Some(start) = copy.get_mut(..source.len()) {
-            start.copy_from_slice(source);
+        let done = map_windows(padded, width, groups.get_mut(done..).unwrap_or_default(), eight);
+        if let Some(bytes) = padded.get(done * width..).and_then(|rest| rest.first_chunk()) {
+            tail.iter_mut().zip(eight(bytes)).for_each(|(slot, value)| *slot = value);
         }
-        source = copy;
     }
 }
 
@@ -295,7 +375,7 @@ fn in_register<V: Vector>(words: impl Iterator<Item = u32>) -> V::Wide {
 #[inline(always)]
 pub fn lookup32<V: Vector>(v: V, entries: &[[u8; 4]], indexes: &mut [u32]) {
     if entries.len() > 8 {
-        return portable::lookup32(entries, indexes);
+        return gather_in_place(entries, indexes, u32::from_le_bytes);
     }
     let table = in_register::<V>(entries.iter().map(|entry| u32::from_le_bytes(*entry)));
     let (groups, tail) = indexes.as_chunks_mut::<8>();
@@ -308,7 +388,7 @@ pub fn lookup32<V: Vector>(v: V, entries: &[[u8; 4]], indexes: &mut [u32]) {
 #[inline(always)]
 pub fn lookup64<V: Vector>(v: V, entries: &[[u8; 8]], indexes: &[u32], out: &mut [u64]) {
     if entries.len() > 8 {
-        return portable::lookup64(entries, indexes, out);
+        return gather(entries, indexes, out, u64::from_le_bytes);
     }
     let low = in_register::<V>(entries.iter().map(|entry| u64::from_le_bytes(*entry) as u32));
     let high = in_register::<V>(entries.iter().map(|entry| (u64::from_le_bytes(*entry) >> 32) as u32));

@@ -24,6 +24,10 @@ pub trait Vector: Copy {
     fn permute(self, lanes: Self::Wide, picks: Self::Wide) -> Self::Wide;
     /// Moves the lanes whose bit is set in `keep` to the front.
     fn compress(self, lanes: Self::Wide, keep: u8) -> Self::Wide;
+    /// Sixteen counters of one byte each, unfolded.
+    fn one_byte_counters(self, bytes: [u8; 16]) -> [Self::Wide; 2];
+    /// For each eight bytes, the counters of one or two bytes that end where `keep` says, unfolded, at the front.
+    fn two_byte_counters(self, before: [u8; 16], bytes: [u8; 16], keep: [u8; 2]) -> [Self::Wide; 2];
     /// In each lane, the counter that would end at its last byte, unfolded.
     fn counter_ending_each_lane(self, lanes: Self::Wide) -> Self::Wide;
     /// Each 32-bit lane plus all lanes before it.
@@ -49,6 +53,18 @@ pub static SET_BITS: [[u8; 8]; 256] = {
         if bits >> bit & 1 == 1 {
             table[bits][(bits & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
         }
+        entry += 1;
+    }
+    table
+};
+
+/// For each set of eight bits, the bytes of the 16-bit lanes that the set ones number.
+#[allow(dead_code, reason = "targets without SIMD")]
+pub static SET_PAIRS: [[u8; 16]; 256] = {
+    let mut table = [[0; 16]; 256];
+    let mut entry = 0;
+    while entry < 256 * 16 {
+        table[entry / 16][entry % 16] = SET_BITS[entry / 16][entry % 16 / 2] * 2 + (entry % 2) as u8;
         entry += 1;
     }
     table

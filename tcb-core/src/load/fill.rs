@@ -7,14 +7,16 @@ use super::space::Space;
 use crate::column::Parts;
 use crate::error::ErrorKind;
 use crate::file::File;
-use crate::kernels::{SMALL, WINDOW};
+use crate::kernels::{Kernels, SMALL, WINDOW};
 use crate::schema::PointerWidth;
-use crate::streams::{Block, CHUNK, Outcome, Span, Values, head, slice_mut};
+use crate::store::store_strided;
+use crate::streams::{Block, CHUNK, Outcome, Values, head, slice_mut};
 use crate::table::FieldRecord;
 use crate::value::ValueType;
 
 /// Values wait here between being decoded and being spread over rows.
-pub type Window = [u64; WINDOW];
+pub type Window = [u64; WINDOW_WORDS];
+pub const WINDOW_WORDS: usize = if SMALL { WINDOW } else { 2 * WINDOW };
 
 /// Slots in memory: groups of them `stride` apart, and `step` apart within a group.
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
@@ -49,18 +51,44 @@ impl Plane {
             (self.first as usize + (slot / group * self.stride) as usize, (slot % group) as usize);
         while !items.is_empty() {
             let (now, later) = items.split_at(items.len().min(group as usize - within));
-            let mut at = start + within * step;
-            for &item in now {
-                let Some(cell) =
-                    memory.get_mut(at..at.wrapping_add(SIZE)).and_then(|cell| cell.first_chunk_mut())
-                else {
-                    return;
-                };
-                *cell = make(item);
-                at += step;
-            }
+            store_strided(memory, start + within * step, step, now, &mut make);
             (items, start, within) = (later, start + self.stride as usize, 0);
         }
+    }
+
+    fn store_views(
+        self,
+        kernels: Kernels,
+        memory: &mut [u8],
+        slot: u32,
+        codes: &[u32],
+        spans: &[[u8; 8]],
+        text: usize,
+    ) {
+        // With the zero hidden, widening a span and adding the address is one vector operation.
+        let base = core::hint::black_box([text, 0]);
+        kernels.vectorized(
+            #[inline(always)]
+            move || {
+                self.store(
+                    memory,
+                    slot,
+                    codes,
+                    #[inline(always)]
+                    |code| {
+                        let Some(&span) = spans.get(code as usize) else {
+                            core::hint::cold_path();
+                            return view(0, 0);
+                        };
+                        let span: [u32; 2] = bytemuck::must_cast(span);
+                        bytemuck::must_cast([
+                            base[0].wrapping_add(span[0] as usize),
+                            base[1].wrapping_add(span[1] as usize),
+                        ])
+                    },
+                );
+            },
+        );
     }
 
     #[inline(never)]
@@ -191,23 +219,14 @@ impl Filling {
             let spans = scratch
                 .get((self.record.entries_at as usize).wrapping_sub(table.len())..)
                 .unwrap_or_default();
-            let (spans, text): (&[[u8; 8]], _) = (spans.as_chunks().0, self.record.text());
             block.spend(count);
-            block.kernels.vectorized(
-                #[inline(always)]
-                || {
-                    slots.store(
-                        table,
-                        self.slot,
-                        head(codes, count),
-                        #[inline(always)]
-                        |code| {
-                            let span: Span =
-                                bytemuck::must_cast(spans.get(code as usize).copied().unwrap_or_default());
-                            view(text + span.start as usize, span.length)
-                        },
-                    );
-                },
+            slots.store_views(
+                block.kernels,
+                table,
+                self.slot,
+                head(codes, count),
+                spans.as_chunks().0,
+                self.record.text(),
             );
             count
         } else if slots.step as usize == size && slots.stride == 0 {
@@ -238,7 +257,7 @@ impl Filling {
         let (cells, flag) = (Plane::evenly(cells, self.stride), of.cell(PointerWidth::NATIVE).flag);
         // An absent inline array has no elements, and its slots are skipped, so such rows go one at a time.
         let wanted = if of.length > 0 && of.nullable { 1 } else { (end - self.row) as usize };
-        let (lengths, window) = window.split_at_mut(WINDOW / 2);
+        let (lengths, window) = window.split_at_mut(WINDOW_WORDS / 2);
         let lengths: &mut [u32] = head(must_cast_slice_mut(lengths), wanted);
         let count = self.parts.lengths.step(block, ValueType::I32, must_cast_slice_mut(lengths))?;
         let lengths = &*head(lengths, count);

@@ -1,14 +1,14 @@
 //! Loads a table in bounded steps.
 
 use super::arena::Arena;
-use super::fill::{Filling, Window};
+use super::fill::{Filling, WINDOW_WORDS, Window};
 use super::opening::Opening;
 use super::space::{Mark, Space};
 use super::{LoadOptions, Settings};
 use crate::compact::Packer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::File;
-use crate::kernels::{Kernels, WINDOW};
+use crate::kernels::Kernels;
 use crate::keys::Indexing;
 use crate::schema::{self, Describe, PointerWidth};
 use crate::streams::{Block, CHUNK, Outcome, slice_mut};
@@ -190,7 +190,7 @@ impl<'f, 'a> Loader<'f, 'a> {
         if COMPACT != (self.settings.layout == Layout::Compact) {
             return Err(Error::of(ErrorKind::Misuse));
         }
-        let (mut block, mut window) = (self.block(), [0; WINDOW]);
+        let (mut block, mut window) = (self.block(), [0; WINDOW_WORDS]);
         self.opening.aim(&mut block);
         loop {
             let outcome = match &self.phase {

@@ -4,7 +4,9 @@
 mod casts;
 mod dictionary;
 mod members;
+mod strided;
 
 pub use dictionary::Dictionary;
 pub(crate) use members::Slot;
 pub use members::{Member, Optional, Row, Scalar, Slice, Str};
+pub(crate) use strided::store_strided;

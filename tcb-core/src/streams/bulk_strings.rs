@@ -1,230 +1,334 @@
 //! The quick way through a list of strings: many whole entries at a time, copied by whole vectors.
 //!
 //! It reports nothing. At anything unusual it stops, or drops what it did, and the piecewise walk goes on from there.
+//! Each loop is a function of its own with little state, so that all of it stays in registers.
 
-use super::block::{Block, head};
+use super::block::{Block, head, slice_mut};
 use super::strings::{ListKind, Mode, STRETCH, Sink, Span, Walk};
-use crate::kernels::{Kernels, WINDOW, counter, without_last};
+use crate::kernels::{Kernels, counter, without_last};
 
-/// The bytes that are stored at once, whatever a string's true length.
-const WIDE: usize = 32;
 /// The most entries of one stretch.
 const ENTRIES: usize = 512;
+/// The most counters of one stretch of joined strings.
+const COUNTERS: usize = 1024;
 
-/// `WIDE` bytes of ones, then of zeroes: any window of it masks a prefix.
-static PREFIX_MASKS: [[u8; WIDE]; 2] = [[0xFF; WIDE], [0; WIDE]];
+/// Ones, then zeroes: any window of it masks a prefix.
+static PREFIX_MASKS: [[u8; 64]; 2] = [[0xFF; 64], [0; 64]];
 
+/// Where a stretch starts, and after it where the next does.
 #[derive(Clone, Copy)]
 struct Progress {
     at: usize,
-    index: usize,
     end: usize,
-    previous: Span,
-}
-
-impl Progress {
-    #[inline(always)]
-    fn close(&mut self, entries: &mut [Span], start: usize, length: usize) {
-        self.previous = Span { start: start as u32, length: length as u32 };
-        if let Some(entry) = entries.get_mut(self.index) {
-            *entry = self.previous;
-        }
-        self.index += 1;
-        self.end += length + 1;
-    }
+    /// The length of the entry before, which ends just before `end`.
+    previous: usize,
+    taken: usize,
 }
 
 /// Returns whether it took any entry.
 pub fn take_some(walk: &mut Walk, block: &mut Block, sink: &mut Sink) -> bool {
-    let (list, bytes, kernels) = (walk.list, block.bytes, block.kernels);
+    let (list, bytes, kernels, index) = (walk.list, block.bytes, block.kernels, walk.index as usize);
     let start = Progress {
         at: list.at as usize,
-        index: walk.index as usize,
         end: walk.end as usize,
-        previous: walk.previous,
+        previous: walk.previous.length as usize,
+        taken: 0,
     };
-    let last = (list.count as usize).min(start.index + ENTRIES);
-    let now = kernels.vectorized(
-        #[inline(always)]
-        || {
-            let mut now = start;
-            match (list.kind, sink.mode) {
-                (ListKind::Rows, _) => None,
-                (ListKind::Plain, Mode::Count) => count::<false>(&mut now, bytes, last, sink.entries),
-                (ListKind::Plain, Mode::Borrow) => borrow(&mut now, bytes, last, sink.entries),
-                (ListKind::Plain, Mode::Expand) => copy(&mut now, bytes, last, sink.entries, sink.text),
-                (ListKind::Joined, Mode::Expand) => join::<true>(&mut now, kernels, bytes, last, sink),
-                (ListKind::Joined, _) => join::<false>(&mut now, kernels, bytes, last, sink),
-                (_, Mode::Expand) => unfold(&mut now, bytes, last, sink.entries, sink.text),
-                _ => count::<true>(&mut now, bytes, last, sink.entries),
-            };
-            now
-        },
-    );
+    let wanted = (list.count as usize - index).min(ENTRIES);
+    let entries = slice_mut(sink.entries, index, wanted);
+    // What is written beyond a string's end needs room too, so the stretch ends a little before this does.
+    let text = head(sink.text, start.end + 2 * STRETCH as usize);
+    let now = match (list.kind, sink.mode) {
+        (ListKind::Rows, _) => start,
+        (ListKind::Joined, mode) => {
+            let text = (mode == Mode::Expand).then_some(text);
+            join(start, kernels, bytes, wanted, entries, text, (sink.segments, sink.segment_text))
+                .unwrap_or(start)
+        }
+        (ListKind::Plain, Mode::Count) => count::<false>(start, bytes, wanted, entries),
+        (ListKind::Plain, Mode::Borrow) => borrow(start, bytes, entries),
+        (ListKind::Plain, Mode::Expand) => kernels.vectorized(
+            #[inline(always)]
+            || copy(start, bytes, entries, text),
+        ),
+        // Where entries are long, a wider front spares the branch on their length.
+        (_, Mode::Expand) if start.end > index * 20 => kernels.vectorized(
+            #[inline(always)]
+            || unfold::<64>(start, bytes, entries, text),
+        ),
+        (_, Mode::Expand) => kernels.vectorized(
+            #[inline(always)]
+            || unfold::<32>(start, bytes, entries, text),
+        ),
+        _ => count::<true>(start, bytes, wanted, entries),
+    };
     // ASCII stands between the strings, a length or a NUL, so all are UTF-8 if the stretch is.
     let unchecked = match sink.mode {
         Mode::Borrow => bytes.get(start.at..now.at),
         Mode::Expand if list.kind != ListKind::Segments => sink.text.get(start.end..now.end),
         _ => Some(&[][..]),
     };
-    let taken = now.index > start.index
-        && (list.is_plain() || now.end - now.index <= list.allowance as usize)
+    let taken = now.taken > 0
+        && (list.is_plain() || now.end - (index + now.taken) <= list.allowance as usize)
         && unchecked.is_some_and(|text| text.is_empty() || kernels.is_utf8(text));
     if taken {
-        block.spend(
-            16 + (now.index - start.index) * 2 + (now.at - start.at + unchecked.map_or(0, <[u8]>::len)) / 8,
-        );
-        (walk.list.at, walk.index, walk.end, walk.previous) =
-            (now.at as u32, now.index as u32, now.end as u32, now.previous);
+        block.spend(16 + now.taken * 2 + (now.at - start.at + unchecked.map_or(0, <[u8]>::len)) / 8);
+        (walk.list.at, walk.index, walk.end) = (now.at as u32, (index + now.taken) as u32, now.end as u32);
+        walk.previous = span(now.end.wrapping_sub(now.previous + 1), now.previous);
     }
     taken
 }
 
-/// An entry's shared length, where its own bytes start, and their length.
 #[inline(always)]
-fn entry<const FRONT: bool>(now: &Progress, bytes: &[u8]) -> Option<(usize, usize, usize)> {
-    let rest = bytes.get(now.at..)?;
-    let (shared, from, length) = match *rest {
-        [length, ..] if !FRONT && length & 0x81 == 0 => (0, now.at + 1, usize::from(length >> 1)),
-        [shared, length, ..] if FRONT && (shared | length) & 0x81 == 0 => {
-            (usize::from(shared >> 1), now.at + 2, usize::from(length >> 1))
-        }
-        _ => {
-            let (shared, first) = if FRONT { counter(rest)? } else { (0, 0) };
-            let (length, second) = counter(rest.get(first..)?)?;
-            if (shared | length) as u32 >= STRETCH {
-                return None;
-            }
-            (shared as usize, now.at + first + second, length as usize)
-        }
-    };
-    (shared <= now.previous.length as usize && from + length <= bytes.len()).then_some((shared, from, length))
+fn span(start: usize, length: usize) -> Span {
+    Span { start: start as u32, length: length as u32 }
 }
 
+/// An entry's shared length, where its own bytes start, and their length. The caller checks that they exist.
 #[inline(always)]
+fn entry<const FRONT: bool>(bytes: &[u8], at: usize) -> Option<(usize, usize, usize)> {
+    #[cold]
+    fn longer<const FRONT: bool>(rest: &[u8]) -> Option<(u16, u16, u16)> {
+        let (shared, first) = if FRONT { counter(rest)? } else { (0, 0) };
+        let (length, second) = counter(rest.get(first..)?)?;
+        (((shared | length) as u32) < STRETCH).then_some((
+            shared as u16,
+            (first + second) as u16,
+            length as u16,
+        ))
+    }
+    let first = usize::from(*bytes.get(at)?);
+    let (shared, length) = if FRONT { (first, usize::from(*bytes.get(at + 1)?)) } else { (0, first) };
+    if (shared | length) & 0x81 == 0 {
+        return Some((shared >> 1, at + 1 + usize::from(FRONT), length >> 1));
+    }
+    let (shared, counters, length) = longer::<FRONT>(bytes.get(at..)?)?;
+    Some((shared.into(), at + usize::from(counters), length.into()))
+}
+
+#[inline(never)]
 fn count<const FRONT: bool>(
-    now: &mut Progress,
+    mut now: Progress,
     bytes: &[u8],
-    last: usize,
+    wanted: usize,
     entries: &mut [Span],
-) -> Option<()> {
-    while now.index < last {
-        let (shared, from, length) = entry::<FRONT>(now, bytes)?;
-        now.at = from + length;
-        now.close(entries, now.end, shared + length);
-    }
-    None
-}
-
-#[inline(always)]
-fn borrow(now: &mut Progress, bytes: &[u8], last: usize, entries: &mut [Span]) -> Option<()> {
-    let stop = now.at + STRETCH as usize;
-    while now.index < last && now.at < stop {
-        // A longer length is not ASCII, so the check of the stretch would trip on it.
-        let (_, from, length) = entry::<false>(now, bytes).filter(|&(_, from, _)| from == now.at + 1)?;
-        now.at = from + length;
-        now.close(entries, from, length);
-    }
-    None
-}
-
-/// Copies `length` bytes, and maybe some after them.
-#[inline(always)]
-fn put(text: &mut [u8], at: usize, source: &[u8], from: usize, length: usize) -> Option<()> {
-    if length <= WIDE
-        && let Some(wide) = source.get(from..from.wrapping_add(WIDE))
-        && let Some(room) = text.get_mut(at..at.wrapping_add(WIDE))
+) -> Progress {
+    while now.taken < wanted
+        && let Some((shared, from, length)) = entry::<FRONT>(bytes, now.at)
+        && shared <= now.previous
+        && from + length <= bytes.len()
     {
-        *room.first_chunk_mut::<WIDE>()? = *wide.first_chunk()?;
-    } else {
-        let (room, source) = (text.get_mut(at..)?.get_mut(..length)?, source.get(from..)?.get(..length)?);
-        room.copy_from_slice(source);
+        if let Some(entry) = entries.get_mut(now.taken) {
+            *entry = span(now.end, shared + length);
+        }
+        now = Progress {
+            at: from + length,
+            end: now.end + shared + length + 1,
+            previous: shared + length,
+            taken: now.taken + 1,
+        };
     }
+    now
+}
+
+#[inline(never)]
+fn borrow(mut now: Progress, bytes: &[u8], entries: &mut [Span]) -> Progress {
+    let bytes = bytes.get(..now.at + STRETCH as usize).unwrap_or(bytes);
+    // A longer length is not ASCII, so the check of the stretch would trip on it.
+    while let Some(entry) = entries.get_mut(now.taken)
+        && let Some(&folded) = bytes.get(now.at).filter(|&&folded| folded & 0x81 == 0)
+        && now.at + usize::from(folded >> 1) < bytes.len()
+    {
+        *entry = span(now.at + 1, usize::from(folded >> 1));
+        (now.at, now.taken) = (now.at + 1 + entry.length as usize, now.taken + 1);
+    }
+    now
+}
+
+/// `SIZE` bytes at a place that came from 32 bits, so that adding to it cannot wrap on a 64-bit target.
+#[inline(always)]
+fn load<const SIZE: usize>(bytes: &[u8], at: usize) -> Option<&[u8; SIZE]> {
+    let at = at as u32 as usize;
+    bytes.get(at..at.wrapping_add(SIZE))?.first_chunk()
+}
+
+#[inline(always)]
+fn room<const SIZE: usize>(bytes: &mut [u8], at: usize) -> Option<&mut [u8; SIZE]> {
+    let at = at as u32 as usize;
+    bytes.get_mut(at..at.wrapping_add(SIZE))?.first_chunk_mut()
+}
+
+#[cold]
+fn put_exactly(text: &mut [u8], at: usize, source: &[u8], from: usize, length: usize) -> Option<()> {
+    let (room, source) = (text.get_mut(at..)?.get_mut(..length)?, source.get(from..)?.get(..length)?);
+    room.copy_from_slice(source);
     Some(())
 }
 
+/// Copies `length` bytes, and maybe up to `WIDE` in all.
 #[inline(always)]
-fn copy(now: &mut Progress, bytes: &[u8], last: usize, entries: &mut [Span], text: &mut [u8]) -> Option<()> {
-    let stop = now.end + STRETCH as usize;
-    while now.index < last && now.end < stop {
-        let (_, from, length) = entry::<false>(now, bytes)?;
-        put(text, now.end, bytes, from, length)?;
-        *text.get_mut(now.end + length)? = 0;
-        now.at = from + length;
-        now.close(entries, now.end, length);
+fn put<const WIDE: usize>(
+    text: &mut [u8],
+    at: usize,
+    source: &[u8],
+    from: usize,
+    length: usize,
+) -> Option<()> {
+    if length <= WIDE
+        && let Some(wide) = load::<WIDE>(source, from)
+        && let Some(room) = room(text, at)
+    {
+        *room = *wide;
+        return Some(());
     }
-    None
+    put_exactly(text, at, source, from, length)
 }
 
-/// The start of the entry before stays in a register: loading it back from two overlapping stores would stall.
 #[inline(always)]
-fn unfold(
-    now: &mut Progress,
+fn copy(mut now: Progress, bytes: &[u8], entries: &mut [Span], text: &mut [u8]) -> Progress {
+    while let Some(slot) = entries.get_mut(now.taken)
+        && let Some((_, from, length)) = entry::<false>(bytes, now.at)
+        && put::<32>(text, now.end, bytes, from, length).is_some()
+        && let Some(nul) = text.get_mut(now.end + length)
+    {
+        (*nul, *slot) = (0, span(now.end, length));
+        now =
+            Progress { at: from + length, end: now.end + length + 1, previous: length, taken: now.taken + 1 };
+    }
+    now
+}
+
+/// The front of the entry before stays in registers: loading it back from two overlapping stores would stall.
+#[inline(always)]
+fn unfold<const WIDE: usize>(
+    mut now: Progress,
     bytes: &[u8],
-    last: usize,
     entries: &mut [Span],
     text: &mut [u8],
-) -> Option<()> {
-    let stop = now.end + STRETCH as usize;
-    let mut front: [u8; WIDE] = *text.get(now.previous.start as usize..)?.first_chunk()?;
-    while now.index < last && now.end < stop {
-        let (shared, from, length) = entry::<true>(now, bytes)?;
-        let (aligned, whole) = (from.checked_sub(shared)?, shared + length);
-        let (written, room) = text.split_at_mut_checked(now.end)?;
-        if shared < WIDE {
-            let own: &[u8; WIDE] = bytes.get(aligned..)?.first_chunk()?;
-            let mask: &[u8; WIDE] = PREFIX_MASKS.as_flattened().get(WIDE - shared..)?.first_chunk()?;
+) -> Progress {
+    let Some(&(mut front)) = load::<WIDE>(text, now.end.saturating_sub(now.previous + 1)) else { return now };
+    while let Some(slot) = entries.get_mut(now.taken)
+        && let Some((shared, from, length)) = entry::<true>(bytes, now.at)
+        && shared <= now.previous
+    {
+        let whole = shared + length;
+        // An earlier entry supplied every shared byte, so this does not reach back before the block.
+        let own = load::<WIDE>(bytes, from.wrapping_sub(shared));
+        let mask = load::<WIDE>(PREFIX_MASKS.as_flattened(), 64usize.wrapping_sub(shared));
+        if whole < WIDE
+            && let (Some(own), Some(mask), Some(room)) = (own, mask, room::<WIDE>(text, now.end))
+        {
             for at in 0..WIDE {
-                front[at] = front[at] & mask[at] | own[at] & !mask[at];
+                front[at] = own[at] ^ (own[at] ^ front[at]) & mask[at];
             }
-            if whole > WIDE {
-                put(room, WIDE, bytes, aligned + WIDE, whole - WIDE)?;
-            }
+            *room = front;
+            room[whole] = 0;
+        } else if unfold_exactly(text, now.end, now.previous, shared, bytes, from, length).is_some()
+            && let Some(written) = load(text, now.end)
+        {
+            front = *written;
         } else {
-            put(room, WIDE, written, now.previous.start as usize + WIDE, shared - WIDE)?;
-            put(room, shared, bytes, from, length)?;
+            break;
         }
-        *room.first_chunk_mut()? = front;
-        *room.get_mut(whole)? = 0;
-        now.at = from + length;
-        now.close(entries, now.end, whole);
+        *slot = span(now.end, whole);
+        now = Progress { at: from + length, end: now.end + whole + 1, previous: whole, taken: now.taken + 1 };
     }
-    None
+    now
 }
 
-#[inline(always)]
-fn join<const WRITE: bool>(
-    now: &mut Progress,
+#[cold]
+fn unfold_exactly(
+    text: &mut [u8],
+    end: usize,
+    previous: usize,
+    shared: usize,
+    bytes: &[u8],
+    from: usize,
+    length: usize,
+) -> Option<()> {
+    let (written, room) = text.split_at_mut_checked(end)?;
+    put::<64>(room, 0, written, end.saturating_sub(previous + 1), shared)?;
+    put::<64>(room, shared, bytes, from, length)?;
+    *room.get_mut(shared + length)? = 0;
+    Some(())
+}
+
+/// Treats each entry's count as one more piece, which stands for the NUL of the entry before. That makes one
+/// flat loop of all the pieces, with no branch at the end of an entry to mispredict.
+#[inline(never)]
+fn join(
+    mut now: Progress,
     kernels: Kernels,
     bytes: &[u8],
-    last: usize,
-    sink: &mut Sink,
-) -> Option<()> {
-    let mut window = [0; 2 * WINDOW];
+    wanted: usize,
+    entries: &mut [Span],
+    mut text: Option<&mut [u8]>,
+    (segments, segment_text): (&[Span], &[u8]),
+) -> Option<Progress> {
+    // The last span is no segment of the file's, but the one byte of a NUL.
+    let nul = segments.len().checked_sub(1)? as u32;
+    let (mut window, mut counts_at) = ([0; COUNTERS], [0u16; ENTRIES + 1]);
     let rest = bytes.get(now.at..)?;
-    let (read, count) = kernels.counters(rest, head(&mut window, (last - now.index) * 16));
-    let (mut unused, stop) = (window.get(..count)?, now.end + STRETCH as usize);
-    let (segments, segment_text, text) = (sink.segments, sink.segment_text, &mut *sink.text);
-    'entries: while now.index < last
-        && let Some((&pieces, after)) = unused.split_first()
-        && let Some((pieces, after)) = after.split_at_checked(pieces as usize)
+    let (read, decoded) = kernels.counters(rest, head(&mut window, wanted * 16));
+    let (mut found, mut used) = (0, 0);
+    while found < wanted.min(ENTRIES)
+        && let Some(count) =
+            window.get_mut(used).filter(|count| (**count as usize) < decoded.saturating_sub(used))
     {
-        let mut end = now.end;
-        for &piece in pieces {
-            let Some(&Span { start, length }) = segments.get(piece as usize) else { break 'entries };
-            let (start, length) = (start as usize, length as usize);
-            if end + length > stop || WRITE && put(text, end, segment_text, start, length).is_none() {
-                break 'entries;
-            }
-            end += length;
-        }
-        if WRITE {
-            let Some(nul) = text.get_mut(end) else { break };
-            *nul = 0;
-        }
-        now.close(sink.entries, now.end, end - now.end);
-        unused = after;
+        used += core::mem::take(count) as usize + 1;
+        found += 1;
+        counts_at[found] = used as u16;
     }
-    now.at += without_last(rest.get(..read).unwrap_or_default(), unused.len());
-    None
+    let pieces = window.get_mut(..used)?;
+    if kernels.max(pieces) >= nul {
+        return None;
+    }
+    let counts_at = counts_at.get(..=found)?;
+    for &at in counts_at {
+        pieces.get_mut(usize::from(at)).into_iter().for_each(|piece| *piece = nul);
+    }
+    let pieces = pieces.get_mut(1..)?;
+    let (done, end) = match &mut text {
+        Some(text) => place_pieces::<true>(pieces, segments, segment_text, text, now.end),
+        None => place_pieces::<false>(pieces, segments, &[], &mut [], now.end),
+    };
+    for &next in counts_at.get(1..)? {
+        let last = usize::from(next) - 1;
+        let stop =
+            if last == done { end } else { *pieces.get(..done)?.get(last).unwrap_or(&u32::MAX) as usize };
+        if last > done || text.as_mut().is_some_and(|text| text.get_mut(stop).map(|nul| *nul = 0).is_none()) {
+            break;
+        }
+        if let Some(entry) = entries.get_mut(now.taken) {
+            *entry = span(now.end, stop - now.end);
+        }
+        (now.previous, now.end, now.taken) = (stop - now.end, stop + 1, now.taken + 1);
+    }
+    now.at += without_last(rest.get(..read)?, decoded - usize::from(*counts_at.get(now.taken)?));
+    Some(now)
+}
+
+/// Replaces each piece by where it starts. Returns how many fitted, and where they end.
+#[inline(never)]
+fn place_pieces<const WRITE: bool>(
+    pieces: &mut [u32],
+    segments: &[Span],
+    source: &[u8],
+    text: &mut [u8],
+    mut end: usize,
+) -> (usize, usize) {
+    for (done, piece) in pieces.iter_mut().enumerate() {
+        let Some(&Span { start, length }) = segments.get(*piece as usize) else { return (done, end) };
+        let fits = if WRITE {
+            put::<16>(text, end, source, start as usize, length as usize).is_some()
+        } else {
+            length < STRETCH
+        };
+        if !fits {
+            return (done, end);
+        }
+        *piece = end as u32;
+        end += length as usize;
+    }
+    (pieces.len(), end)
 }

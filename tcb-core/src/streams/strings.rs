@@ -82,6 +82,7 @@ pub struct Sink<'s> {
     /// May be empty while counting.
     pub entries: &'s mut [Span],
     pub text: &'s mut [u8],
+    /// With one more after them, for a NUL.
     pub segments: &'s [Span],
     pub segment_text: &'s [u8],
     /// The whole limit, for messages.
@@ -180,8 +181,9 @@ impl Walk {
         let at = self.list.at;
         let piece = if self.list.kind == ListKind::Joined {
             let index = block.counter(&mut self.list.at)?;
-            let segment = sink.segments.get(index as u32 as usize);
-            *segment.ok_or_else(|| block.fail(ErrorKind::BadIndex, at, index, sink.segments.len() as u32))?
+            let segments = sink.segments.split_last().map_or(&[][..], |(_, segments)| segments);
+            let segment = segments.get(index as u32 as usize);
+            *segment.ok_or_else(|| block.fail(ErrorKind::BadIndex, at, index, segments.len() as u32))?
         } else {
             let length = block.count(&mut self.list.at)?;
             let mut start = self.list.at;
