@@ -142,7 +142,7 @@ pub fn counters<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usiz
 
 #[inline(always)]
 pub fn runs<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usize) {
-    let mut window = [0; 512];
+    let mut window = [0; 256];
     let (mut read, mut written) = (0, 0);
     // Pairs that turn out not to fit were decoded for nothing, so each round is sized by the runs of the last.
     let mut wanted = 64.min(out.len() * 2);
@@ -167,32 +167,34 @@ pub fn runs<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usize) {
         }
         read += bytes;
         let expected = ((out.len() - written).min(1 << 16) * used).checked_div(filled).unwrap_or(0);
-        wanted = (expected * 2 + 16).next_multiple_of(32).min(512);
+        wanted = (expected * 2 + 16).next_multiple_of(32).min(256);
     }
 }
 
 /// Returns the pairs used and the values written. While there is room, a run is stored by whole vectors.
 #[inline(always)]
 fn expand_pairs(pairs: &[[u32; 2]], out: &mut [u32]) -> (usize, usize) {
-    let (size, mut room) = (out.len(), out);
+    let mut written = 0u32;
     for (used, &[length, value]) in pairs.iter().enumerate() {
-        let last = length.wrapping_sub(1) as usize;
+        let (at, last) = (written as usize, length.wrapping_sub(1) as usize);
         if last < 16
-            && let Some(wide) = room.first_chunk_mut::<16>()
+            && let Some(wide) = out.get_mut(at..at + 16)
         {
-            *wide = [value; 16];
-        } else if let Some(rounded) = room.get_mut(..=last | 15) {
+            wide.copy_from_slice(&[value; 16]);
+        } else if let Some(rounded) =
+            out.get_mut(at..at.wrapping_add(last | 15).wrapping_add(1)).filter(|rounded| rounded.len() > last)
+        {
             for wide in rounded.as_chunks_mut::<16>().0 {
                 *wide = [value; 16];
                 // Unrolling this short loop would only add branches.
                 core::hint::black_box(());
             }
-        } else if !portable::put_run::<1>(room, length, value) {
-            return (used, size - room.len());
+        } else if !portable::put_run::<1>(out.get_mut(at..).unwrap_or_default(), length, value) {
+            return (used, at);
         }
-        room = room.get_mut(last + 1..).unwrap_or_default();
+        written += length;
     }
-    (pairs.len(), size - room.len())
+    (pairs.len(), written as usize)
 }
 
 #[inline(always)]

@@ -62,7 +62,7 @@ impl Plane {
         memory: &mut [u8],
         slot: u32,
         codes: &[u32],
-        spans: &[[u8; 8]],
+        spans: &[[u32; 2]],
         text: usize,
     ) {
         // With the zero hidden, widening a span and adding the address is one vector operation.
@@ -76,11 +76,10 @@ impl Plane {
                     codes,
                     #[inline(always)]
                     |code| {
-                        let Some(&span) = spans.get(code as usize) else {
+                        let Some(span) = spans.get(code as usize) else {
                             core::hint::cold_path();
                             return view(0, 0);
                         };
-                        let span: [u32; 2] = bytemuck::must_cast(span);
                         bytemuck::must_cast([
                             base[0].wrapping_add(span[0] as usize),
                             base[1].wrapping_add(span[1] as usize),
@@ -225,7 +224,7 @@ impl Filling {
                 table,
                 self.slot,
                 head(codes, count),
-                spans.as_chunks().0,
+                bytemuck::try_cast_slice(spans).unwrap_or_default(),
                 self.record.text(),
             );
             count

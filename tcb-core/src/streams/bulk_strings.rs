@@ -45,8 +45,8 @@ pub fn take_some(walk: &mut Walk, block: &mut Block, sink: &mut Sink) -> bool {
             join(start, kernels, bytes, wanted, entries, text, (sink.segments, sink.segment_text))
                 .unwrap_or(start)
         }
-        (ListKind::Plain, Mode::Count) => count::<false>(start, bytes, wanted, entries),
-        (ListKind::Plain, Mode::Borrow) => borrow(start, bytes, entries),
+        (ListKind::Plain, Mode::Count) => count::<false>(&start, bytes, wanted, entries),
+        (ListKind::Plain, Mode::Borrow) => borrow(&start, bytes, entries),
         (ListKind::Plain, Mode::Expand) => kernels.vectorized(
             #[inline(always)]
             || copy(start, bytes, entries, text),
@@ -60,7 +60,7 @@ pub fn take_some(walk: &mut Walk, block: &mut Block, sink: &mut Sink) -> bool {
             #[inline(always)]
             || unfold::<32>(start, bytes, entries, text),
         ),
-        _ => count::<true>(start, bytes, wanted, entries),
+        _ => count::<true>(&start, bytes, wanted, entries),
     };
     // ASCII stands between the strings, a length or a NUL, so all are UTF-8 if the stretch is.
     let unchecked = match sink.mode {
@@ -97,8 +97,11 @@ fn entry<const FRONT: bool>(bytes: &[u8], at: usize) -> Option<(usize, usize, us
             length as u16,
         ))
     }
-    let first = usize::from(*bytes.get(at)?);
-    let (shared, length) = if FRONT { (first, usize::from(*bytes.get(at + 1)?)) } else { (0, first) };
+    let (shared, length) = if FRONT {
+        load(bytes, at).map(|&[shared, length]| (usize::from(shared), usize::from(length)))?
+    } else {
+        (0, usize::from(*bytes.get(at)?))
+    };
     if (shared | length) & 0x81 == 0 {
         return Some((shared >> 1, at + 1 + usize::from(FRONT), length >> 1));
     }
@@ -107,12 +110,8 @@ fn entry<const FRONT: bool>(bytes: &[u8], at: usize) -> Option<(usize, usize, us
 }
 
 #[inline(never)]
-fn count<const FRONT: bool>(
-    mut now: Progress,
-    bytes: &[u8],
-    wanted: usize,
-    entries: &mut [Span],
-) -> Progress {
+fn count<const FRONT: bool>(start: &Progress, bytes: &[u8], wanted: usize, entries: &mut [Span]) -> Progress {
+    let mut now = *start;
     while now.taken < wanted
         && let Some((shared, from, length)) = entry::<FRONT>(bytes, now.at)
         && shared <= now.previous
@@ -132,7 +131,8 @@ fn count<const FRONT: bool>(
 }
 
 #[inline(never)]
-fn borrow(mut now: Progress, bytes: &[u8], entries: &mut [Span]) -> Progress {
+fn borrow(start: &Progress, bytes: &[u8], entries: &mut [Span]) -> Progress {
+    let mut now = *start;
     let bytes = bytes.get(..now.at + STRETCH as usize).unwrap_or(bytes);
     // A longer length is not ASCII, so the check of the stretch would trip on it.
     while let Some(entry) = entries.get_mut(now.taken)
@@ -214,7 +214,7 @@ fn unfold<const WIDE: usize>(
         let whole = shared + length;
         // An earlier entry supplied every shared byte, so this does not reach back before the block.
         let own = load::<WIDE>(bytes, from.wrapping_sub(shared));
-        let mask = load::<WIDE>(PREFIX_MASKS.as_flattened(), 64usize.wrapping_sub(shared));
+        let mask = load::<WIDE>(PREFIX_MASKS.as_flattened(), 64 - shared % 64);
         if whole < WIDE
             && let (Some(own), Some(mask), Some(room)) = (own, mask, room::<WIDE>(text, now.end))
         {
