@@ -224,7 +224,7 @@ impl Filling {
                 table,
                 self.slot,
                 head(codes, count),
-                bytemuck::try_cast_slice(spans).unwrap_or_default(),
+                bytemuck::try_cast_slice(spans.as_chunks::<8>().0).unwrap_or_default(),
                 self.record.text(),
             );
             count
