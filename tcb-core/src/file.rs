@@ -79,11 +79,16 @@ pub struct File<'f> {
 }
 
 /// Where the next descriptor and its block are.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Position {
     descriptor: u32,
     block: usize,
     left: u32,
+}
+
+impl Position {
+    /// With no columns left, a search starts at the first.
+    pub const START: Self = Self { descriptor: 0, block: 0, left: 0 };
 }
 
 struct Descriptor {
@@ -103,7 +108,7 @@ impl<'f> File<'f> {
     /// Opens a file: checks its header and descriptors, and none of its blocks.
     pub fn open_with(bytes: &'f [u8], options: &Options) -> Result<Self> {
         let options = Options { limits: options.limits.clamped(), ..*options };
-        let mut file = Self { bytes, options, version: 0, rows: 0, first: Position::default() };
+        let mut file = Self { bytes, options, version: 0, rows: 0, first: Position::START };
         let block = &mut Block::of_file(bytes);
         if file.check(block).is_ok() {
             return Ok(file);
@@ -152,17 +157,22 @@ impl<'f> File<'f> {
 
     /// The column with this tag.
     pub fn column(&self, tag: u32) -> Option<Column<'f>> {
-        self.column_from(&mut Position::default(), tag)
+        self.column_from(&mut { self.first }, tag)
     }
 
     /// Searches from `next` and wraps around, so that asking in file order finds each column at once.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn column_from(&self, next: &mut Position, tag: u32) -> Option<Column<'f>> {
-        (0..self.first.left).find_map(|_| {
+        for _ in 0..self.first.left {
             if next.left == 0 {
                 *next = self.first;
             }
-            self.next_column(next).filter(|column| column.tag == tag)
-        })
+            let column = self.next_column(next);
+            if column.as_ref().is_some_and(|column| column.tag == tag) {
+                return column;
+            }
+        }
+        None
     }
 
     fn next_column(&self, next: &mut Position) -> Option<Column<'f>> {

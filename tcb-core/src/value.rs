@@ -85,6 +85,7 @@ impl ValueType {
         self.size_with(size_of::<usize>())
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) const fn size_with(self, pointer: usize) -> usize {
         match self {
             Self::Bool | Self::Code8 => 1,

@@ -10,7 +10,7 @@ struct Extent(i64, i64);
 
 impl Extent {
     /// Of what is left of `values` once a line from `origin` is taken away.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn of<W: Word>(values: &[W], origin: W, slope: W) -> Self {
         let first = values.first().map_or(origin, |first| first.minus(origin)).signed();
         let (mut least, mut greatest) = (first, first);
@@ -28,7 +28,7 @@ impl Extent {
 }
 
 /// The level line or the one through the first and last values, whichever leaves less; and the values' extent.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn best_line<W: Word>(values: &[W]) -> (Line, Extent) {
     let extent = Extent::of(values, W::zeroed(), W::zeroed());
     let level = extent.line(0, 0);

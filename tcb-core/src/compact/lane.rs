@@ -32,8 +32,12 @@ impl Line {
     pub fn write<W: Word>(self, place: u32, header: &mut [u8]) {
         let (line, place) =
             ([W::of(self.base), W::of(self.slope)], (place << WIDTH_BITS | self.width).to_ne_bytes());
-        let bytes = bytemuck::must_cast_slice::<_, u8>(&line).iter().chain(&place);
-        header.iter_mut().zip(bytes).for_each(|(to, byte)| *to = *byte);
+        if let Some((first, last)) = header.split_last_chunk_mut()
+            && first.len() == size_of_val(&line)
+        {
+            first.copy_from_slice(bytemuck::must_cast_slice(&line));
+            *last = place;
+        }
     }
 }
 
@@ -48,16 +52,24 @@ pub enum Part {
 }
 
 impl Part {
-    /// The lanes that a field has, in the order in which they are packed.
-    pub fn all(of: FieldType) -> impl Iterator<Item = Self> {
-        let parts = [
-            (Self::ElementPresence, of.element_nullable),
-            (Self::Presence, of.nullable),
-            (Self::ArrayEnds, of.array),
-            (Self::TextEnds, of.value.element() == Element::String),
-            (Self::Values, true),
-        ];
-        parts.into_iter().filter_map(|(part, has)| has.then_some(part))
+    /// The lanes that a field has: a bit for each.
+    pub fn all(of: FieldType) -> u32 {
+        let bit = |part: Self, has: bool| u32::from(has) << part as u32;
+        bit(Self::Values, true)
+            | bit(Self::TextEnds, of.value.element() == Element::String)
+            | bit(Self::Presence, of.nullable)
+            | bit(Self::ArrayEnds, of.array)
+            | bit(Self::ElementPresence, of.element_nullable)
+    }
+
+    /// The lane that is packed after this one, if the field has it.
+    pub fn next(self) -> Self {
+        match self {
+            Self::ElementPresence => Self::Presence,
+            Self::Presence => Self::ArrayEnds,
+            Self::ArrayEnds => Self::TextEnds,
+            Self::TextEnds | Self::Values => Self::Values,
+        }
     }
 
     /// Where its record is, given where a field's records start.
@@ -66,7 +78,7 @@ impl Part {
         lanes + self as u32 * size_of::<LaneRecord>() as u32
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn record(self, table: &[u8], lanes: u32) -> LaneRecord {
         let bytes = table
             .get(self.at(lanes) as usize..)
@@ -101,14 +113,14 @@ pub struct Lane<'a> {
 }
 
 impl<'a> Lane<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn new(table: &'a [u8], record: LaneRecord) -> Self {
         let from = |at: u32| table.get(at as usize..).unwrap_or_default();
         Self { data: from(record.data), headers: from(record.headers), shift: record.shift }
     }
 
     /// The line of the group that holds `index`, the index within it, and the bit where its remainder starts.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn locate<W: Word>(&self, index: usize) -> Option<([W; 2], u32, u32, u64)> {
         let (group, size) = ((index as u32).wrapping_shr(self.shift), Line::header_size::<W>());
         let (within, at) = (index as u32 ^ group.wrapping_shl(self.shift), group as usize * size);
@@ -125,7 +137,7 @@ impl<'a> Lane<'a> {
         ))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn get<W: Word>(&self, index: usize) -> W {
         let value = || {
             let ([base, slope], width, within, bit) = self.locate::<W>(index)?;
@@ -140,7 +152,7 @@ impl<'a> Lane<'a> {
     }
 
     /// In a lane of ends, where the thing at `index` starts and ends.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn bounds(&self, index: usize) -> (u32, u32) {
         (index.checked_sub(1).map_or(0, |before| self.get(before)), self.get(index))
     }

@@ -56,8 +56,8 @@ impl Packer {
         known: Option<Meaning>,
     ) -> Outcome<Self> {
         let (record, values) = (&mut opening.record, &opening.scan.parts.values);
-        let last = Part::all(record.of).map(|part| part.at(0)).max().unwrap_or(0);
-        record.cells = space.resident(block, u64::from(last) + size_of::<LaneRecord>() as u64, 4)?;
+        let records = u32::BITS - Part::all(record.of).leading_zeros();
+        record.cells = space.resident(block, u64::from(records) * size_of::<LaneRecord>() as u64, 4)?;
         record.meaning = match values.encoding {
             _ if values.element != record.of.value.element() || values.element == Element::String => {
                 Meaning::Plain
@@ -83,17 +83,16 @@ impl Packer {
             lane: LaneRecord::default(),
             undecided: known.is_none() && record.meaning == Meaning::Indexes,
         };
-        packer.start_part(opening, None);
+        packer.start_part(opening, Part::ElementPresence);
         Ok(packer)
     }
 
-    /// Turns to the first lane after `finished` that the field has.
-    fn start_part(&mut self, opening: &Opening, finished: Option<Part>) {
-        let mut later = Part::all(opening.record.of);
-        if let Some(finished) = finished {
-            later.find(|&part| part == finished);
+    /// Turns to the first lane from `part` on that the field has.
+    fn start_part(&mut self, opening: &Opening, part: Part) {
+        self.part = part;
+        while Part::all(opening.record.of) >> self.part as u32 & 1 == 0 {
+            self.part = self.part.next();
         }
-        self.part = later.next().unwrap_or(Part::Values);
         self.start_pass(opening, Pass::Survey);
     }
 
@@ -174,7 +173,7 @@ impl Packer {
                 self.done = self.count;
             }
         } else if self.part != Part::Values {
-            self.start_part(opening, Some(self.part));
+            self.start_part(opening, self.part.next());
         } else if opening.record.meaning == Meaning::Indexes {
             opening.record.entries_at = space.resident(block, dictionary.into(), 1)?;
             self.start_pass(opening, Pass::CopyDictionary);
@@ -254,6 +253,7 @@ impl Packer {
     }
 
     /// An inline array has its length in every present row, and that or none in an absent one.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn check_lengths(
         &self,
         block: &mut Block,
@@ -279,6 +279,7 @@ impl Packer {
     }
 
     /// Surveys or writes the buffer's groups, once it is ready.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn drain<W: Word>(&mut self, block: &mut Block, buffer: &mut [u8], table: &mut [u8]) -> Outcome {
         if !self.is_ready() {
             return Ok(());

@@ -32,8 +32,8 @@ use vector::Vector;
 /// Microcontrollers trade the bulk paths and wide windows for code and stack.
 pub(crate) const SMALL: bool = cfg!(all(target_os = "none", target_pointer_width = "32"));
 
-/// How many values pass through a buffer on the stack at a time.
-pub(crate) const WINDOW: usize = if SMALL { 16 } else { 256 };
+/// How many values pass through a buffer on the stack at a time. A slot can span nine bytes.
+pub(crate) const WINDOW: usize = if SMALL { 10 } else { 256 };
 
 /// The instruction set that decodes. All sets give the same values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

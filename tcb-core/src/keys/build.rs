@@ -67,8 +67,8 @@ impl Indexing {
         let mut key: KeyRecord = *plain(memory, self.key_at).ok_or_else(|| block.misuse())?;
         let table_end = if key.buckets == 0 { space.front } else { key.buckets };
         let (table, rest) = memory.split_at_mut_checked(table_end as usize).unwrap_or_default();
-        let index = Index::new(Table::of_loaded(table), &KeyRecord { buckets: 0, ..key })
-            .ok_or_else(|| block.misuse())?;
+        let index = Index::without_buckets(Table::of_loaded(table), &key);
+        let index = index.as_ref().ok_or_else(|| block.misuse())?;
         let (rows, keys) = (index.lead.rows() as u32, Keys { index, key_limit });
         block.aim(&[], 0, index.lead.tag());
         block.spend(32);
@@ -205,7 +205,7 @@ fn check_row(block: &mut Block, keys: &Keys, key: &mut KeyRecord, row: u32) -> O
 
 /// Reads keys, within the limit on their size, and counts the work.
 struct Keys<'a> {
-    index: Index<'a>,
+    index: &'a Index<'a>,
     key_limit: u32,
 }
 

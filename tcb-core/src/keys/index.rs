@@ -25,16 +25,21 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub(crate) fn new(table: Table<'a>, key: &KeyRecord) -> Option<Self> {
-        let lead = table.field_at(key.fields[0].into())?;
-        let (mut buckets, mut listed) = (&[][..], &[][..]);
-        if key.order == Order::Hashed && key.buckets != 0 {
-            let count = bucket_count(lead.rows() as u32) as usize + 1;
-            let bytes = table.bytes().get(key.buckets as usize..)?.get(..(count + lead.rows()) * 4)?;
-            (buckets, listed) = bytemuck::try_cast_slice(bytes).ok()?.split_at_checked(count)?;
+        let mut index = Self::without_buckets(table, key)?;
+        if key.order == Order::Hashed {
+            let (rows, count) = (index.lead.rows(), bucket_count(index.lead.rows() as u32) as usize + 1);
+            let bytes = table.bytes().get(key.buckets as usize..)?.get(..(count + rows) * 4)?;
+            (index.buckets, index.listed) = bytemuck::try_cast_slice(bytes).ok()?.split_at_checked(count)?;
         }
+        Some(index)
+    }
+
+    /// Enough to read the rows' keys, while the buckets are being built.
+    pub(super) fn without_buckets(table: Table<'a>, key: &KeyRecord) -> Option<Self> {
+        let lead = table.field_at(key.fields[0].into())?;
         let simple =
             (!SMALL && key.field_count == 1 && lead.cells().is_some()).then_some(lead.field_type().value);
-        Some(Self { table, key: *key, lead, buckets, listed, simple })
+        Some(Self { table, key: *key, lead, buckets: &[], listed: &[], simple })
     }
 
     /// Whether the key has a hash index, rather than needing no memory because the rows are sorted by it.
@@ -48,6 +53,7 @@ impl<'a> Index<'a> {
         let parts = key.parts();
         let (cells, stride) = (self.lead.values.data, self.lead.stride as usize);
         match (parts.as_ref(), self.simple) {
+            (parts, _) if SMALL => self.find_any(parts),
             (&[KeyPart::Int(value)], _) if self.key.order == Order::Dense => self.dense(value),
             (parts @ &[KeyPart::Int(value)], Some(ValueType::I32 | ValueType::Enum)) => {
                 self.first(parts, |row| {
@@ -130,7 +136,7 @@ impl<'a> Index<'a> {
     }
 
     /// The places among which any rows with this key are.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn candidates(&self, parts: &[KeyPart]) -> Range<usize> {
         let rows = self.lead.rows();
         if self.is_hashed() {
@@ -160,14 +166,19 @@ impl<'a> Index<'a> {
     }
 
     pub(super) fn compare(&self, row: usize, parts: &[KeyPart]) -> Ordering {
-        let mut orders = parts.iter().enumerate().map(|(index, part)| self.part(row, index).compare(part));
-        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+        for (index, part) in parts.iter().enumerate() {
+            let order = self.part(row, index).compare(part);
+            if order.is_ne() {
+                return order;
+            }
+        }
+        Ordering::Equal
     }
 }
 
 impl KeyRecord {
     /// About where a sorted table has this leading value.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn guess(&self, lead: &KeyPart) -> usize {
         let KeyPart::Int(value) = lead else { return 0 };
         let distance = (value.wrapping_sub(self.first) as u64).wrapping_shr(self.shift.into());

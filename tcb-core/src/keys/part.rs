@@ -1,5 +1,6 @@
 //! The values that keys are made of.
 
+use crate::kernels::SMALL;
 use crate::store::Str;
 use crate::table::FieldView;
 use crate::value::{Date, Duration, Uuid, ValueType};
@@ -51,7 +52,7 @@ impl KeyPart<'_> {
     }
 
     /// Integers come before all bytes, so a part of the wrong sort matches nothing.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn compare(&self, other: &KeyPart) -> core::cmp::Ordering {
         match (self, other) {
             (Self::Int(a), KeyPart::Int(b)) => a.cmp(b),
@@ -60,13 +61,16 @@ impl KeyPart<'_> {
     }
 
     /// Mixes the part into a hash whose top bits pick the bucket. Collisions cost a binary search, so it need not be secret.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn mix(&self, hash: u64) -> u64 {
         let add = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(GOLDEN);
         let bytes = match self {
             Self::Int(value) => return add(hash, *value as u64),
             _ => self.bytes().unwrap_or_default(),
         };
+        if SMALL {
+            return bytes.iter().fold(hash, |hash, &byte| add(hash, byte.into()));
+        }
         let last = match (bytes.last_chunk(), bytes.first_chunk().zip(bytes.last_chunk())) {
             (Some(eight), _) => u64::from_le_bytes(*eight),
             (_, Some((first, last))) => {

@@ -2,6 +2,7 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit, must_cast_slice, must_cast_slice_mut};
 
+use super::directory::put_bytes;
 use super::opening::Opening;
 use super::space::Space;
 use crate::column::Parts;
@@ -11,7 +12,7 @@ use crate::kernels::{Kernels, SMALL, WINDOW};
 use crate::schema::PointerWidth;
 use crate::store::store_strided;
 use crate::streams::{Block, CHUNK, Outcome, Values, head, slice_mut};
-use crate::table::FieldRecord;
+use crate::table::{FieldRecord, TableRecord};
 use crate::value::ValueType;
 
 /// Values wait here between being decoded and being spread over rows.
@@ -46,6 +47,9 @@ impl Plane {
         mut items: &[T],
         mut make: impl FnMut(T) -> [u8; SIZE],
     ) {
+        if SMALL {
+            return (slot..).zip(items).for_each(|(slot, &item)| self.put(memory, slot, &make(item)));
+        }
         let (group, step) = (self.group.max(1), self.step as usize);
         let (mut start, mut within) =
             (self.first as usize + (slot / group * self.stride) as usize, (slot % group) as usize);
@@ -54,6 +58,13 @@ impl Plane {
             store_strided(memory, start + within * step, step, now, &mut make);
             (items, start, within) = (later, start + self.stride as usize, 0);
         }
+    }
+
+    /// One slot at a time serves every size in less code.
+    #[inline(never)]
+    fn put(&self, memory: &mut [u8], slot: u32, value: &[u8]) {
+        let group = self.group.max(1);
+        put_bytes(memory, self.first + slot / group * self.stride + slot % group * self.step, value);
     }
 
     fn store_views(
@@ -93,18 +104,10 @@ impl Plane {
     #[inline(never)]
     fn scatter(self, memory: &mut [u8], slot: u32, size: usize, values: &[u8]) {
         match size {
+            _ if SMALL => (slot..)
+                .zip(values.chunks(size.max(1)))
+                .for_each(|(slot, value)| self.put(memory, slot, value)),
             1 => self.store(memory, slot, values, |byte| [byte]),
-            // Copying by bytes serves every size in less code.
-            _ if SMALL => {
-                for (slot, value) in (slot..).zip(values.chunks(size.max(1))) {
-                    let group = self.group.max(1);
-                    let at = self.first + slot / group * self.stride + slot % group * self.step;
-                    slice_mut(memory, at as usize, size)
-                        .iter_mut()
-                        .zip(value)
-                        .for_each(|(to, byte)| *to = *byte);
-                }
-            }
             2 => self.store::<_, 2>(memory, slot, values.as_chunks().0, |value| value),
             4 => self.store::<_, 4>(memory, slot, values.as_chunks().0, |value| value),
             8 => self.store::<_, 8>(memory, slot, values.as_chunks().0, |value| value),
@@ -113,33 +116,23 @@ impl Plane {
     }
 }
 
-/// A field between being opened and being full. It waits in scratch.
+/// Where a field's cells and values go.
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
-pub struct Filling {
-    parts: Parts,
-    record: FieldRecord,
-    origin: [u32; 2],
-    block_length: u32,
+pub struct Places {
     stride: u32,
     slots: Plane,
-    /// The next value's slot, and how many values are known to belong there and after it.
-    slot: u32,
-    pending: u32,
-    /// The rows of an array whose lengths have been read.
-    row: u32,
 }
 
-impl Filling {
-    /// Takes the memory that an open field still needs. `row_size` is given for the layout of rows.
-    pub fn new(
+impl Places {
+    /// Takes the memory that an open field still needs.
+    pub fn take(
         block: &mut Block,
         space: &mut Space,
-        opening: &mut Opening,
-        rows: u32,
-        row_size: Option<u32>,
+        record: &mut FieldRecord,
+        table: &TableRecord,
     ) -> Outcome<Self> {
-        let record = &mut opening.record;
+        let (rows, row_size) = (table.rows, table.placed_row_size());
         let (of, cell) = (record.of, record.of.cell(space.pointer));
         if row_size.is_none() {
             record.cells = space.resident(block, u64::from(rows) * u64::from(cell.size), 16)?;
@@ -157,27 +150,49 @@ impl Filling {
         } else {
             Plane { first: record.cells, stride, group: of.length, step: cell.element }
         };
+        Ok(Self { stride, slots })
+    }
+}
+
+/// A field between being opened and being full. It waits in scratch.
+#[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub struct Filling {
+    parts: Parts,
+    record: FieldRecord,
+    origin: [u32; 2],
+    block_length: u32,
+    places: Places,
+    /// The next value's slot, and how many values are known to belong there and after it.
+    slot: u32,
+    pending: u32,
+    /// The rows of an array whose lengths have been read.
+    row: u32,
+}
+
+impl Filling {
+    #[inline(always)]
+    pub fn new(opening: &Opening, places: Places) -> Self {
         let (origin, block_length) =
             opening.column.as_ref().map_or((0, 0), |column| (column.offset, column.block.len()));
         let (origin, block_length) = (bytemuck::must_cast(origin as u64), block_length as u32);
-        Ok(Self {
+        Self {
             parts: opening.scan.parts,
-            record: *record,
+            record: opening.record,
             origin,
             block_length,
-            stride,
-            slots,
+            places,
             slot: 0,
             pending: 0,
             row: 0,
-        })
+        }
     }
 
     /// The bytes of a column that filling would leave as they were, and that would then be no valid value.
     pub fn unfilled(&self, rows: u32) -> core::ops::Range<u32> {
         let FieldRecord { of, cells, in_file, .. } = self.record;
         let gaps = of.length > 0 && (of.nullable || !in_file);
-        cells..cells + if gaps { rows * self.stride } else { 0 }
+        cells..cells + if gaps { rows * self.places.stride } else { 0 }
     }
 
     /// Works toward row `end`, and returns whether it is reached. `table` lies before the scratch, which starts at its end.
@@ -210,7 +225,7 @@ impl Filling {
         scratch: &[u8],
         window: &mut Window,
     ) -> Outcome {
-        let (of, slots, values) = (self.record.of, self.slots, &mut self.parts.values);
+        let (of, slots, values) = (self.record.of, self.places.slots, &mut self.parts.values);
         let (size, wanted) = (of.value.size(), (self.pending as usize).min(CHUNK));
         let count = if of.value == ValueType::Str {
             let codes: &mut [u32] = head(must_cast_slice_mut(window), wanted);
@@ -251,9 +266,10 @@ impl Filling {
     }
 
     /// Reads some rows' lengths and flags, which makes their elements pending.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn step_arrays(&mut self, block: &mut Block, table: &mut [u8], end: u32, window: &mut Window) -> Outcome {
         let FieldRecord { of, cells, in_file, .. } = self.record;
-        let (cells, flag) = (Plane::evenly(cells, self.stride), of.cell(PointerWidth::NATIVE).flag);
+        let (cells, flag) = (Plane::evenly(cells, self.places.stride), of.cell(PointerWidth::NATIVE).flag);
         // An absent inline array has no elements, and its slots are skipped, so such rows go one at a time.
         let wanted = if of.length > 0 && of.nullable { 1 } else { (end - self.row) as usize };
         let (lengths, window) = window.split_at_mut(WINDOW_WORDS / 2);
@@ -272,7 +288,8 @@ impl Filling {
             )?;
         }
         if of.is_slice() {
-            let (step, first) = (self.slots.step as usize, table.as_ptr().addr() + self.slots.first as usize);
+            let (step, first) =
+                (self.places.slots.step as usize, table.as_ptr().addr() + self.places.slots.first as usize);
             let mut next = self.slot;
             cells.store(table, self.row, lengths, |length| {
                 next += length;

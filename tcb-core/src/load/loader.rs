@@ -1,18 +1,19 @@
 //! Loads a table in bounded steps.
 
 use super::arena::Arena;
-use super::fill::{Filling, WINDOW_WORDS, Window};
+use super::directory::{self, put};
+use super::fill::{Filling, Places, WINDOW_WORDS, Window};
+use super::measure::{self, MeasureField};
 use super::opening::Opening;
 use super::space::{Mark, Space};
 use super::{LoadOptions, Settings};
 use crate::compact::Packer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::File;
-use crate::kernels::Kernels;
 use crate::keys::Indexing;
-use crate::schema::{self, Describe, PointerWidth};
-use crate::streams::{Block, CHUNK, Outcome, slice_mut};
-use crate::table::{FieldRecord, Layout, Table, TableRecord, plain, plain_mut};
+use crate::schema::{Describe, PointerWidth};
+use crate::streams::{Block, CHUNK, Failed, Outcome, slice_mut};
+use crate::table::{Layout, Table, TableRecord, plain, plain_mut};
 
 /// Rows are filled a batch at a time across all fields, so that they stay in cache in between.
 const BATCH_BYTES: u32 = 24 << 10;
@@ -23,6 +24,7 @@ const BATCH_ROWS: (u32, u32) = (128, 512);
 enum Phase {
     NextField,
     Opening,
+    Open,
     /// Bytes from `at` up to `end` are zeroed before the batch is filled.
     Filling {
         at: u32,
@@ -56,35 +58,30 @@ pub struct Loader<'f, 'a> {
     batch_end: u32,
 }
 
-/// Takes what a table needs before any field is opened. Returns its record, and where its fields wait.
-pub(super) fn take_first_memory(
-    block: &mut Block,
-    space: &mut Space,
-    file: &File,
-    counts: [usize; 3],
-    layout: Layout,
-) -> Outcome<(TableRecord, u32)> {
-    let [fields, keys, row_size] = counts;
-    let (rows, portable) = (file.rows, file.options.kernels == Kernels::PORTABLE);
-    let mut table = TableRecord {
-        rows,
-        fields: fields as u16,
-        keys: keys as u16,
-        layout,
-        portable,
-        ..Default::default()
-    };
-    space.resident(block, table.key_at(keys).into(), 1)?;
-    if layout == Layout::Rows {
-        table.row_size = row_size as u32;
-        table.cells = space.resident(block, u64::from(rows) * row_size as u64, 16)?;
+/// How open fields are stored. A program links only the method that it names.
+pub(super) struct Method {
+    pub compact: bool,
+    /// Starts on an open field, or goes on with it.
+    store: for<'f> fn(&mut Loader<'f, '_>, &mut Block<'f>, &mut Window) -> Outcome,
+    pub measure: MeasureField,
+}
+
+impl Method {
+    pub const fn of<const COMPACT: bool>() -> &'static Self {
+        if COMPACT {
+            &Self { compact: true, store: |loader, block, _| loader.pack(block), measure: measure::packed }
+        } else {
+            &Self {
+                compact: false,
+                store: |loader, block, window| loader.fill(block, window),
+                measure: measure::filled,
+            }
+        }
     }
-    let waiting = match layout {
-        Layout::Rows => fields,
-        Layout::Columns => fields.min(1),
-        Layout::Compact => 0,
-    };
-    Ok((table, space.temporary(block, (waiting * size_of::<Filling>()) as u64, 0)?))
+
+    pub fn check(&self, block: &mut Block, layout: Layout) -> Outcome {
+        if self.compact == (layout == Layout::Compact) { Ok(()) } else { Err(block.misuse()) }
+    }
 }
 
 impl<'f, 'a> Loader<'f, 'a> {
@@ -95,82 +92,41 @@ impl<'f, 'a> Loader<'f, 'a> {
         arena: Arena<'a>,
         options: &LoadOptions<'f, 'a>,
     ) -> Self {
-        let mut loader = Self::idle(file, arena, options.settings);
-        loader.begin(schema);
+        let mut loader = Self::idle(file, arena, &options.settings);
+        let block = &mut Block::between_columns(file);
+        if loader.begin(block, schema).is_err() {
+            loader.phase = Phase::Failed(block.error);
+        }
         loader
     }
 
-    #[inline(always)]
-    pub(super) fn idle(file: &File<'f>, arena: Arena<'a>, settings: Settings) -> Self {
-        let space = Space::new(arena.free(), PointerWidth::NATIVE, false);
-        let (table, phase, opening) = (TableRecord::default(), Phase::NextField, Opening::new());
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn idle(file: &File<'f>, arena: Arena<'a>, settings: &Settings) -> Self {
         Self {
             file: *file,
+            space: Space::new(arena.free(), PointerWidth::NATIVE, false),
             arena,
-            settings,
-            space,
-            table,
-            phase,
+            settings: *settings,
+            table: TableRecord::default(),
+            phase: Phase::NextField,
             index: 0,
-            opening,
+            opening: Opening::idle(),
             fillings: 0,
-            between_fields: Mark::default(),
+            between_fields: Mark::NONE,
             batch_end: 0,
         }
     }
 
-    pub(super) fn begin(&mut self, schema: &impl Describe) {
-        if let Err(error) = self.write_directory(schema) {
-            self.phase = Phase::Failed(error);
+    pub(super) fn begin(&mut self, block: &mut Block, schema: &dyn Describe) -> Outcome {
+        if self.settings.pointer != PointerWidth::NATIVE {
+            return Err(block.misuse());
         }
-    }
-
-    fn write_directory(&mut self, schema: &impl Describe) -> Result<()> {
-        let Settings { layout, pointer, measured, .. } = self.settings;
-        let bad = Error::of(ErrorKind::BadSchema);
-        if pointer != PointerWidth::NATIVE {
-            return Err(Error::of(ErrorKind::Misuse));
-        }
-        let (block, counts) =
-            (&mut self.block(), [schema.field_count(), schema.key_count(), schema.row_size()]);
-        schema::check_counts(counts, layout)?;
-        self.space.need(block, measured.peak() as u64).map_err(|_| block.error)?;
-        (self.table, self.fillings) =
-            take_first_memory(block, &mut self.space, &self.file, counts, layout).map_err(|_| block.error)?;
+        let Settings { layout, measured, .. } = &self.settings;
+        self.table = directory::describe(block, &self.file, schema, *layout)?;
+        self.space.need(block, measured.peak() as u64)?;
+        self.fillings = directory::take_memory(block, &mut self.space, &mut self.table)?;
         self.between_fields = self.space.scratch;
-        let memory = self.arena.free_bytes();
-        put(memory, 0, &self.table);
-        for index in 0..counts[0] {
-            let field = schema.field(index).ok_or(bad)?;
-            let offset =
-                if layout == Layout::Rows { u32::try_from(field.offset).unwrap_or(u32::MAX) } else { 0 };
-            let record = FieldRecord::new(
-                field.tag,
-                field.of,
-                field.required,
-                self.table.cells.saturating_add(offset),
-            );
-            put(memory, TableRecord::field_at(index), &record);
-        }
-        // The copy is what gets checked, so that nothing depends on the schema answering the same twice.
-        let (table, copy) = (&self.table, &*memory);
-        let field = |index| {
-            plain::<FieldRecord>(copy, TableRecord::field_at(index))
-                .map(|record| (record.tag, record.of, record.cells - table.cells))
-        };
-        schema::check_fields(counts[0], &field, (layout == Layout::Rows).then_some(table.row_size), pointer)?;
-        for index in 0..counts[1] {
-            let copy = &*memory;
-            let field = |index| {
-                plain::<FieldRecord>(copy, TableRecord::field_at(index)).map(|record| (record.tag, record.of))
-            };
-            let mut key = schema::check_key(schema.key(index), counts[0], field)?;
-            if measured.is_hashed(index) {
-                key.order = crate::table::Order::Hashed;
-            }
-            put(memory, self.table.key_at(index), &key);
-        }
-        Ok(())
+        directory::write(block, self.arena.free_bytes(), &self.table, schema, measured)
     }
 
     /// Does about `budget` units of work, and returns whether the table is ready to [`finish`](Self::finish).
@@ -187,24 +143,35 @@ impl<'f, 'a> Loader<'f, 'a> {
 
     /// [`step`](Self::step) for the compact layout alone, or for the other two alone, so that the linker can drop the rest.
     pub fn step_as<const COMPACT: bool>(&mut self, budget: usize) -> Result<bool> {
-        if COMPACT != (self.settings.layout == Layout::Compact) {
-            return Err(Error::of(ErrorKind::Misuse));
-        }
-        let (mut block, mut window) = (self.block(), [0; WINDOW_WORDS]);
-        self.opening.aim(&mut block);
+        self.step_by(Method::of::<COMPACT>(), budget)
+    }
+
+    fn step_by(&mut self, method: &Method, budget: usize) -> Result<bool> {
+        let block = &mut Block::between_columns(&self.file);
+        method
+            .check(block, self.settings.layout)
+            .and_then(|()| self.advance(block, method, budget))
+            .map_err(|_| block.error)
+    }
+
+    #[inline(never)]
+    pub(super) fn advance(&mut self, block: &mut Block<'f>, method: &Method, budget: usize) -> Outcome<bool> {
+        let mut window = [0; WINDOW_WORDS];
+        block.work = 0;
+        self.opening.aim(block);
         loop {
             let outcome = match &self.phase {
                 Phase::Done => return Ok(true),
-                Phase::Failed(error) => return Err(*error),
+                Phase::Failed(error) => {
+                    block.error = *error;
+                    return Err(Failed);
+                }
                 _ if block.work > budget => return Ok(false),
-                Phase::NextField | Phase::Opening => match self.open(&mut block) {
-                    Ok(true) if COMPACT => self.start_packing(&mut block),
-                    Ok(true) => self.start_filling(&mut block),
-                    other => other.map(drop),
-                },
-                Phase::Packing(_) if COMPACT => self.pack(&mut block),
-                Phase::Filling { .. } if !COMPACT => self.fill(&mut block, &mut window),
-                _ => self.index_keys(&mut block),
+                Phase::NextField | Phase::Opening => self.open(block),
+                Phase::Open | Phase::Filling { .. } | Phase::Packing(_) => {
+                    (method.store)(self, block, &mut window)
+                }
+                Phase::NextKey | Phase::Indexing(_) => self.index_keys(block),
             };
             if outcome.is_err() {
                 self.phase = Phase::Failed(block.error);
@@ -223,38 +190,38 @@ impl<'f, 'a> Loader<'f, 'a> {
 
     /// [`finish`](Self::finish) for the compact layout alone, or for the other two alone.
     pub fn finish_as<const COMPACT: bool>(&mut self) -> Result<Table<'a>> {
-        self.step_as::<COMPACT>(usize::MAX)?;
+        self.step_as::<COMPACT>(usize::MAX).map(|_| self.keep())
+    }
+
+    /// Only once the table is ready.
+    pub(super) fn keep(&mut self) -> Table<'a> {
+        self.end();
+        Table::of_loaded(self.arena.keep(self.space.table_size() as usize))
+    }
+
+    fn end(&mut self) {
         self.phase = Phase::Failed(Error::of(ErrorKind::Misuse));
-        Ok(Table::of_loaded(self.arena.keep(self.space.table_size() as usize)))
     }
 
     /// Gives the arena back, and ends the load.
     pub fn take_arena(&mut self) -> Arena<'a> {
-        self.phase = Phase::Failed(Error::of(ErrorKind::Misuse));
+        self.end();
         core::mem::take(&mut self.arena)
     }
 
-    /// Loads a table with one key, up to where it shows whether the rows are sorted by it.
-    pub(super) fn finds_disorder<const COMPACT: bool>(&mut self) -> Result<bool> {
-        while !self.step_as::<COMPACT>(0)? {
-            if matches!(&self.phase, Phase::Indexing(indexing) if indexing.found_disorder()) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+    /// Whether a key has just shown that the rows are not sorted by it.
+    pub(super) fn found_disorder(&self) -> bool {
+        matches!(&self.phase, Phase::Indexing(indexing) if indexing.found_disorder())
     }
 
-    fn block(&self) -> Block<'f> {
-        Block::new(&[], 0, 0, self.file.options.kernels)
-    }
-
-    /// Returns whether a field has just become open.
-    fn open(&mut self, block: &mut Block<'f>) -> Outcome<bool> {
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn open(&mut self, block: &mut Block<'f>) -> Outcome {
         let memory = self.arena.free_bytes();
         if let Phase::Opening = self.phase {
-            return self.opening.step(block, &mut self.space, memory, &self.settings);
-        }
-        if self.index < self.table.fields.into() {
+            if self.opening.step(block, &mut self.space, memory, &self.settings)? {
+                self.phase = Phase::Open;
+            }
+        } else if self.index < self.table.fields.into() {
             let record = plain(memory, TableRecord::field_at(self.index)).ok_or_else(|| block.misuse())?;
             self.opening.start(block, &self.file, record)?;
             self.phase = Phase::Opening;
@@ -263,7 +230,7 @@ impl<'f, 'a> Loader<'f, 'a> {
         } else {
             self.start_keys();
         }
-        Ok(false)
+        Ok(())
     }
 
     fn save_field(&mut self, block: &mut Block) {
@@ -285,16 +252,10 @@ impl<'f, 'a> Loader<'f, 'a> {
 
     #[inline(never)]
     fn start_filling(&mut self, block: &mut Block<'f>) -> Outcome {
-        let TableRecord { rows, row_size, layout, .. } = self.table;
-        let filling = Filling::new(
-            block,
-            &mut self.space,
-            &mut self.opening,
-            rows,
-            (layout == Layout::Rows).then_some(row_size),
-        )?;
-        let at = self.filling_at();
-        put(self.arena.free_bytes(), at, &filling);
+        let TableRecord { rows, layout, .. } = self.table;
+        let places = Places::take(block, &mut self.space, &mut self.opening.record, &self.table)?;
+        let (filling, at) = (&Filling::new(&self.opening, places), self.filling_at());
+        put(self.arena.free_bytes(), at, filling);
         self.save_field(block);
         if layout == Layout::Rows {
             self.next_field();
@@ -317,6 +278,9 @@ impl<'f, 'a> Loader<'f, 'a> {
     }
 
     fn fill(&mut self, block: &mut Block<'f>, window: &mut Window) -> Outcome {
+        if let Phase::Open = self.phase {
+            return self.start_filling(block);
+        }
         let filling_at = self.filling_at();
         let memory = self.arena.free_bytes();
         if let Phase::Filling { at, end } = &mut self.phase
@@ -343,6 +307,7 @@ impl<'f, 'a> Loader<'f, 'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn start_packing(&mut self, block: &mut Block<'f>) -> Outcome {
         let meaning = self.settings.measured.meaning(self.index);
         self.phase = Phase::Packing(Packer::new(block, &mut self.space, &mut self.opening, meaning)?);
@@ -350,9 +315,8 @@ impl<'f, 'a> Loader<'f, 'a> {
     }
 
     fn pack(&mut self, block: &mut Block<'f>) -> Outcome {
-        if let Phase::Packing(packer) = &mut self.phase
-            && packer.step(block, &mut self.space, self.arena.free_bytes(), &mut self.opening)?
-        {
+        let Phase::Packing(packer) = &mut self.phase else { return self.start_packing(block) };
+        if packer.step(block, &mut self.space, self.arena.free_bytes(), &mut self.opening)? {
             self.save_field(block);
             self.next_field();
         }
@@ -360,9 +324,10 @@ impl<'f, 'a> Loader<'f, 'a> {
     }
 
     fn start_keys(&mut self) {
-        (self.index, self.phase, self.space.scratch) = (0, Phase::NextKey, Mark::default());
+        (self.index, self.phase, self.space.scratch) = (0, Phase::NextKey, Mark::NONE);
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn index_keys(&mut self, block: &mut Block<'f>) -> Outcome {
         let (memory, key_limit) = (self.arena.free_bytes(), self.file.options.limits.key_bytes);
         match &mut self.phase {
@@ -377,12 +342,5 @@ impl<'f, 'a> Loader<'f, 'a> {
             _ => self.phase = Phase::Done,
         }
         Ok(())
-    }
-}
-
-/// Writes a record into memory that was taken for it.
-fn put<T: bytemuck::NoUninit>(memory: &mut [u8], at: u32, record: &T) {
-    if let Some(place) = memory.get_mut(at as usize..).and_then(|rest| rest.get_mut(..size_of::<T>())) {
-        place.copy_from_slice(bytemuck::must_cast_slice(core::slice::from_ref(record)));
     }
 }

@@ -1,18 +1,18 @@
 //! Finds what a load will take, by making its requests to a dry space.
 
 use super::arena::Arena;
-use super::fill::Filling;
-use super::loader::{Loader, take_first_memory};
+use super::fill::Places;
+use super::loader::{Loader, Method};
 use super::opening::Opening;
 use super::space::{Mark, Space};
-use super::{LoadOptions, Settings};
+use super::{LoadOptions, Request, Settings, directory};
 use crate::compact::Packer;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::file::File;
 use crate::keys;
-use crate::schema::{self, Describe, Field, FieldType, Key, PointerWidth, Schema};
-use crate::streams::{Block, Outcome};
-use crate::table::{FieldRecord, KeyRecord, Layout, Meaning, Order};
+use crate::schema::{self, Describe, Field, FieldType, Key, Schema};
+use crate::streams::{Block, Failed, Outcome};
+use crate::table::{FieldRecord, Layout, Meaning, Order, TableRecord};
 use crate::value::ValueType;
 
 /// What loading one table takes, from [`measure`].
@@ -85,119 +85,143 @@ pub fn measure_as<const COMPACT: bool>(
     scratch: &mut [u8],
     options: &LoadOptions,
 ) -> Result<Measurement> {
-    let (settings, mut scratch) = (&options.settings, Arena::new(scratch));
-    if COMPACT != (settings.layout == Layout::Compact) {
-        return Err(Error::of(ErrorKind::Misuse));
-    }
-    let counts = [schema.field_count(), schema.key_count(), schema.row_size()];
-    schema::check_counts(counts, settings.layout)?;
-    let placed = |index| {
-        schema
-            .field(index)
-            .map(|field| (field.tag, field.of, u32::try_from(field.offset).unwrap_or(u32::MAX)))
-    };
-    schema::check_fields(
-        counts[0],
-        &placed,
-        (settings.layout == Layout::Rows).then_some(counts[2] as u32),
-        settings.pointer,
-    )?;
-
-    let (mut found, mut space) = (Measurement::NONE, Space::new(scratch.free(), settings.pointer, true));
-    let block = &mut Block::new(&[], 0, 0, file.options.kernels);
-    let counting = measure_fields::<COMPACT>(
-        block,
-        &mut space,
-        scratch.free_bytes(),
-        file,
-        schema,
-        settings,
-        &mut found,
-    )
-    .map_err(|_| block.error)?;
-    space.scratch = Mark::default();
-    for index in 0..counts[1] {
-        let key = schema::check_key(schema.key(index), counts[0], |index| {
-            placed(index).map(|(tag, of, _)| (tag, of))
-        })?;
-        let counts_up = key.field_count == 1 && counting & bit(key.fields[0].into()) != 0;
-        if key.order == Order::Hashed
-            || !counts_up && is_unordered::<COMPACT>(file, schema, &key, scratch.mark(), settings)?
-        {
-            found.hashed |= bit(index);
-            keys::take_index(block, &mut space, file.rows).map_err(|_| block.error)?;
-        }
-    }
-    Ok(Measurement { resident: space.table_size(), peak: space.peak, ..found })
+    let block = &mut Block::between_columns(file);
+    let mut found = Measurement::NONE;
+    let request = Request { file, schema, settings: &options.settings, method: Method::of::<COMPACT>() };
+    request.measure(block, scratch, &mut found).map(|()| found).map_err(|_| block.error)
 }
 
-/// Returns a bit for each of the first fields that count up.
-#[inline(never)]
-fn measure_fields<'f, const COMPACT: bool>(
-    block: &mut Block<'f>,
+/// Makes the requests that storing an open field would make.
+pub(super) type MeasureField = fn(&mut Block, &mut Space, &mut [u8], &mut Opening, &TableRecord) -> Outcome;
+
+pub(super) fn filled(
+    block: &mut Block,
+    space: &mut Space,
+    _: &mut [u8],
+    opening: &mut Opening,
+    table: &TableRecord,
+) -> Outcome {
+    Places::take(block, space, &mut opening.record, table).map(drop)
+}
+
+pub(super) fn packed(
+    block: &mut Block,
     space: &mut Space,
     scratch: &mut [u8],
-    file: &File<'f>,
-    schema: &impl Describe,
-    settings: &Settings,
-    found: &mut Measurement,
-) -> Outcome<u32> {
-    let counts = [schema.field_count(), schema.key_count(), schema.row_size()];
-    let (table, _) = take_first_memory(block, space, file, counts, settings.layout)?;
-    let (mut opening, between_fields, mut counting) = (Opening::new(), space.scratch, 0);
-    let row_size = (settings.layout == Layout::Rows).then_some(table.row_size);
-    for index in 0..counts[0] {
-        let field = schema.field(index).ok_or_else(|| block.misuse())?;
-        opening.start(block, file, &FieldRecord::new(field.tag, field.of, field.required, 0))?;
-        while !opening.step(block, space, scratch, settings)? {}
-        counting |= if opening.counts_up(block) { bit(index) } else { 0 };
-        if COMPACT {
-            let mut packer = Packer::new(block, space, &mut opening, None)?;
-            while !packer.step(block, space, scratch, &mut opening)? {}
-            *if opening.record.meaning == Meaning::Indexes {
-                &mut found.indexed
-            } else {
-                &mut found.plain
-            } |= bit(index);
-        } else {
-            Filling::new(block, space, &mut opening, file.rows, row_size)?;
-        }
-        if row_size.is_none() {
-            space.scratch = between_fields;
-        }
-    }
-    Ok(counting)
+    opening: &mut Opening,
+    _: &TableRecord,
+) -> Outcome {
+    let packer = &mut Packer::new(block, space, opening, None);
+    let packer = packer.as_mut().map_err(|_| Failed)?;
+    while !packer.step(block, space, scratch, opening)? {}
+    Ok(())
 }
 
-/// Loads the key's fields alone into the scratch, to let the loader's own check judge their order.
-#[inline(never)]
-fn is_unordered<const COMPACT: bool>(
-    file: &File,
-    schema: &impl Describe,
-    key: &KeyRecord,
-    scratch: Arena,
-    settings: &Settings,
-) -> Result<bool> {
-    let mut fields = [Field::new(0, "", FieldType::scalar(ValueType::Bool), 0); Key::MAX_FIELDS];
-    let (mut tags, mut count) = ([0; Key::MAX_FIELDS], 0);
-    for &number in key.fields.iter().take(key.field_count.into()) {
-        let field = schema.field(number.into()).ok_or(Error::of(ErrorKind::BadSchema))?;
-        // A field that stands twice in a key decides nothing the second time.
-        if !tags.contains(&field.tag)
-            && let (Some(slot), Some(tag)) = (fields.get_mut(count), tags.get_mut(count))
-        {
-            (*slot, *tag, count) = (field, field.tag, count + 1);
+impl<'f> Request<'_, 'f> {
+    pub(super) fn measure(
+        &self,
+        block: &mut Block<'f>,
+        scratch: &mut [u8],
+        found: &mut Measurement,
+    ) -> Outcome {
+        let mut scratch = Arena::new(scratch);
+        let mut space = Space::new(scratch.free(), self.settings.pointer, true);
+        let (keys, counting) = self.measure_fields(block, &mut space, scratch.free_bytes(), found)?;
+        space.scratch = Mark::NONE;
+        for index in 0..keys.into() {
+            if self.needs_index(block, index, counting, scratch.mark())? {
+                found.hashed |= bit(index);
+                block.error.tag = 0;
+                keys::take_index(block, &mut space, self.file.rows)?;
+            }
         }
+        (found.resident, found.peak) = (space.table_size(), space.peak);
+        Ok(())
     }
-    let (fields, tags) = (fields.get(..count).unwrap_or_default(), tags.get(..count).unwrap_or_default());
-    let layout = if COMPACT { Layout::Compact } else { Layout::Columns };
-    let keys = [Key { tags, unique: key.unique, hashed: false }];
-    let settings =
-        Settings { layout, pointer: PointerWidth::NATIVE, measured: Measurement::NONE, ..*settings };
-    let mut loader = Loader::idle(file, scratch, settings);
-    loader.begin(&Schema::new("", fields, 0).with_keys(&keys));
-    loader.finds_disorder::<COMPACT>().map_err(|error| match error.kind {
-        ErrorKind::ArenaTooSmall => Error { kind: ErrorKind::ScratchTooSmall, ..error },
-        _ => error,
-    })
+
+    /// Returns the number of keys, and a bit for each of the first fields that count up.
+    #[inline(never)]
+    fn measure_fields(
+        &self,
+        block: &mut Block<'f>,
+        space: &mut Space,
+        scratch: &mut [u8],
+        found: &mut Measurement,
+    ) -> Outcome<(u16, u32)> {
+        let &Self { file, schema, settings, method } = self;
+        method.check(block, settings.layout)?;
+        let mut table = directory::describe(block, file, schema, settings.layout)?;
+        schema::check_fields(block, schema, table.placed_row_size(), settings.pointer)?;
+        directory::take_memory(block, space, &mut table)?;
+        let opening = &mut Opening::idle();
+        let (between_fields, mut counting) = (space.scratch, 0);
+        for index in 0..table.fields.into() {
+            let field = schema.field(index).ok_or_else(|| block.misuse())?;
+            opening.start(block, file, &FieldRecord::new(field.tag, field.of, field.required, 0))?;
+            while !opening.step(block, space, scratch, settings)? {}
+            counting |= if opening.counts_up(block) { bit(index) } else { 0 };
+            (method.measure)(block, space, scratch, opening, &table)?;
+            if method.compact {
+                *if opening.record.meaning == Meaning::Indexes {
+                    &mut found.indexed
+                } else {
+                    &mut found.plain
+                } |= bit(index);
+            }
+            if table.layout != Layout::Rows {
+                space.scratch = between_fields;
+            }
+        }
+        Ok((table.keys, counting))
+    }
+
+    /// Loads the key's fields alone into the scratch, to let the loader's own check judge their order.
+    #[inline(never)]
+    fn needs_index(&self, block: &mut Block<'f>, key: usize, counting: u32, scratch: Arena) -> Outcome<bool> {
+        let layout = if self.method.compact { Layout::Compact } else { Layout::Columns };
+        let settings = Settings { layout, borrow: self.settings.borrow, ..LoadOptions::default().settings };
+        let loader = &mut Loader::idle(self.file, scratch, &settings);
+        let mut judge = || {
+            if let Some(known) = self.begin_with_key(block, key, counting, loader)? {
+                return Ok(known);
+            }
+            while !loader.advance(block, self.method, 0)? && !loader.found_disorder() {}
+            Ok(loader.found_disorder())
+        };
+        judge().inspect_err(|_| {
+            if block.error.kind == ErrorKind::ArenaTooSmall {
+                block.error.kind = ErrorKind::ScratchTooSmall;
+            }
+        })
+    }
+
+    /// Returns whether the key needs an index, if that is known without loading.
+    #[inline(never)]
+    fn begin_with_key(
+        &self,
+        block: &mut Block<'f>,
+        key: usize,
+        counting: u32,
+        loader: &mut Loader,
+    ) -> Outcome<Option<bool>> {
+        let key = schema::check_key(block, self.schema.key(key), self.schema)?;
+        if key.order == Order::Hashed || key.field_count == 1 && counting & bit(key.fields[0].into()) != 0 {
+            return Ok(Some(key.order == Order::Hashed));
+        }
+        let mut fields = [Field::new(0, "", FieldType::scalar(ValueType::Bool), 0); Key::MAX_FIELDS];
+        let (mut tags, mut count) = ([0; Key::MAX_FIELDS], 0);
+        for &number in key.fields.iter().take(key.field_count.into()) {
+            let field = self.schema.field(number.into()).ok_or_else(|| schema::bad(block, 0))?;
+            // A field that stands twice in a key decides nothing the second time.
+            if !tags.contains(&field.tag)
+                && let (Some(slot), Some(tag)) = (fields.get_mut(count), tags.get_mut(count))
+            {
+                (*slot, *tag, count) = (field, field.tag, count + 1);
+            }
+        }
+        let (fields, tags) = (fields.get(..count).unwrap_or_default(), tags.get(..count).unwrap_or_default());
+        let keys = [Key { tags, unique: key.unique, hashed: false }];
+        block.error.tag = 0;
+        loader.begin(block, &Schema::new("", fields, 0).with_keys(&keys)).map(|()| None)
+    }
 }

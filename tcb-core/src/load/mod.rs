@@ -1,6 +1,7 @@
 //! Loads a whole table into an arena.
 
 mod arena;
+mod directory;
 mod fill;
 mod loader;
 mod measure;
@@ -13,6 +14,7 @@ use core::marker::PhantomData;
 
 pub use arena::{Aligned, Arena};
 pub use loader::Loader;
+use loader::Method;
 pub use measure::{Measurement, measure, measure_as};
 pub(crate) use opening::Opening;
 #[cfg(feature = "alloc")]
@@ -22,6 +24,7 @@ pub(crate) use space::Space;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::File;
 use crate::schema::{Describe, PointerWidth};
+use crate::streams::{Block, Outcome};
 use crate::table::{Layout, Table};
 
 /// Keeps the compiler from changing a lifetime, so that what `borrowing` proved stays true.
@@ -104,31 +107,46 @@ pub fn load_as<'f, 'a, const COMPACT: bool>(
     arena: &mut Arena<'a>,
     options: &LoadOptions<'f, 'a>,
 ) -> Result<Table<'a>> {
-    match run::<COMPACT>(file, schema, arena, options) {
-        Err(error) if error.kind == ErrorKind::ArenaTooSmall => {
-            match measure_as::<COMPACT>(file, schema, arena.free_bytes(), options) {
-                Ok(measured) if measured.peak() > arena.free() => {
-                    Err(Error::sized(error.kind, arena.free(), measured.peak()))
-                }
-                Err(other) if other.kind != ErrorKind::ScratchTooSmall => Err(other),
-                _ => Err(error),
-            }
-        }
-        outcome => outcome,
-    }
+    Request { file, schema, settings: &options.settings, method: Method::of::<COMPACT>() }.load(arena)
 }
 
-/// Not inlined, so that the loader is off the stack before measuring puts another there.
-#[inline(never)]
-fn run<'f, 'a, const COMPACT: bool>(
-    file: &File<'f>,
-    schema: &impl Describe,
-    arena: &mut Arena<'a>,
-    options: &LoadOptions<'f, 'a>,
-) -> Result<Table<'a>> {
-    let mut loader = Loader::idle(file, core::mem::take(arena), options.settings);
-    loader.begin(schema);
-    let table = loader.finish_as::<COMPACT>();
-    *arena = loader.take_arena();
-    table
+/// What is to be loaded or measured.
+struct Request<'r, 'f> {
+    file: &'r File<'f>,
+    schema: &'r dyn Describe,
+    settings: &'r Settings,
+    method: &'r Method,
+}
+
+impl<'f> Request<'_, 'f> {
+    fn load<'a>(&self, arena: &mut Arena<'a>) -> Result<Table<'a>> {
+        let block = &mut Block::between_columns(self.file);
+        if let Ok(table) = self.run(block, arena) {
+            return Ok(table);
+        }
+        let (error, mut measured) = (block.error, Measurement::NONE);
+        if error.kind != ErrorKind::ArenaTooSmall {
+            return Err(error);
+        }
+        block.error.tag = 0;
+        Err(match self.measure(block, arena.free_bytes(), &mut measured) {
+            Ok(()) if measured.peak() > arena.free() => {
+                Error::sized(error.kind, arena.free(), measured.peak())
+            }
+            Err(_) if block.error.kind != ErrorKind::ScratchTooSmall => block.error,
+            _ => error,
+        })
+    }
+
+    /// Not inlined, so that the loader is off the stack before measuring puts another there.
+    #[inline(never)]
+    fn run<'a>(&self, block: &mut Block<'f>, arena: &mut Arena<'a>) -> Outcome<Table<'a>> {
+        self.method.check(block, self.settings.layout)?;
+        let loader = &mut Loader::idle(self.file, core::mem::take(arena), self.settings);
+        let loaded =
+            loader.begin(block, self.schema).and_then(|()| loader.advance(block, self.method, usize::MAX));
+        let table = loaded.map(|_| loader.keep());
+        *arena = loader.take_arena();
+        table
+    }
 }

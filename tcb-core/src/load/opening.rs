@@ -22,15 +22,15 @@ pub struct Opening<'f> {
 }
 
 impl<'f> Opening<'f> {
-    pub fn new() -> Self {
-        let record = FieldRecord::new(0, crate::FieldType::scalar(ValueType::Bool), false, 0);
+    #[inline(always)]
+    pub fn idle() -> Self {
         Self {
-            record,
+            record: FieldRecord::new(0, crate::FieldType::scalar(ValueType::Enum), false, 0),
             scan: Scan::IDLE,
             column: None,
             expand: None,
-            hint: Position::default(),
-            before_segments: Mark::default(),
+            hint: Position::START,
+            before_segments: Mark::NONE,
         }
     }
 

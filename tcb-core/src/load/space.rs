@@ -12,11 +12,15 @@ const ALIGN: u64 = Arena::ALIGN as u64;
 const LARGEST: u32 = u32::MAX - (ALIGN as u32 - 1);
 
 /// How much scratch is out.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Mark {
     back: u32,
     /// What a dry space really had to hand out.
     real: u32,
+}
+
+impl Mark {
+    pub const NONE: Self = Self { back: 0, real: 0 };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,17 +36,11 @@ pub struct Space {
 
 impl Space {
     pub fn new(size: usize, pointer: PointerWidth, dry: bool) -> Self {
-        Self {
-            front: 0,
-            scratch: Mark::default(),
-            peak: 0,
-            pointer,
-            dry,
-            size: size.min(LARGEST as usize) as u32,
-        }
+        Self { front: 0, scratch: Mark::NONE, peak: 0, pointer, dry, size: size.min(LARGEST as usize) as u32 }
     }
 
     /// Takes bytes for the table, and returns where they are. `align` is a power of two.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn resident(&mut self, block: &mut Block, size: u64, align: u32) -> Outcome<u32> {
         let at = (self.front + (align - 1)) & !(align - 1);
         self.need(block, u64::from(at) + size + u64::from(self.scratch.back))?;

@@ -1,64 +1,79 @@
 //! Refuses schemas that make no sense, or that would let one field overwrite another.
 
-use super::{FieldType, Key, PointerWidth};
-use crate::error::{Error, ErrorKind, Result};
+use super::{Describe, Key, PointerWidth};
+use crate::error::ErrorKind;
+use crate::streams::{Block, Failed, Outcome};
 use crate::table::{KeyRecord, Layout, Order};
 use crate::value::ValueType;
 
-const BAD: Error = Error::of(ErrorKind::BadSchema);
-
-pub fn check_counts([fields, keys, row_size]: [usize; 3], layout: Layout) -> Result<()> {
-    let fit =
-        fields.max(keys) <= u16::MAX.into() && (layout != Layout::Rows || row_size <= i32::MAX as usize);
-    if fit { Ok(()) } else { Err(BAD) }
+/// Refuses the schema, because of the field with this tag or of none.
+#[cold]
+pub fn bad(block: &mut Block, tag: u32) -> Failed {
+    block.error.tag = tag;
+    block.refuse(ErrorKind::BadSchema, 0, 0)
 }
 
-/// `field` gives a field's tag, type and offset. Offsets matter only with a `row_size`.
+/// Returns the numbers of fields and keys, and the size of a row.
+pub fn check_counts(block: &mut Block, schema: &dyn Describe, layout: Layout) -> Outcome<(u16, u16, u32)> {
+    let row_size = if layout == Layout::Rows { schema.row_size() } else { 0 };
+    match (schema.field_count().try_into(), schema.key_count().try_into(), i32::try_from(row_size)) {
+        (Ok(fields), Ok(keys), Ok(row_size)) => Ok((fields, keys, row_size as u32)),
+        _ => Err(bad(block, 0)),
+    }
+}
+
+/// Offsets matter only with a `row_size`.
 pub fn check_fields(
-    count: usize,
-    field: &impl Fn(usize) -> Option<(u32, FieldType, u32)>,
+    block: &mut Block,
+    schema: &dyn Describe,
     row_size: Option<u32>,
     pointer: PointerWidth,
-) -> Result<()> {
+) -> Outcome {
     let mut taken = 0;
-    for index in 0..count {
-        let (tag, of, start) = field(index).ok_or(BAD)?;
-        let cell = of.cell(pointer);
-        let end = start.saturating_add(cell.size);
-        let legal = (1..=i32::MAX as u32).contains(&tag)
+    for index in 0..schema.field_count() {
+        let field = schema.field(index).ok_or_else(|| bad(block, 0))?;
+        let (of, cell) = (field.of, field.of.cell(pointer));
+        let (start, end) = (field.offset, field.offset.saturating_add(cell.size as usize));
+        let legal = (1..=i32::MAX as u32).contains(&field.tag)
             && (of.array || of.length == 0 && !of.element_nullable)
             && cell.size <= i32::MAX as u32;
-        let apart =
-            |(_, other, at): (u32, FieldType, u32)| end <= at || at + other.cell(pointer).size <= start;
+        let apart = |other: usize| {
+            let other = schema.field(other);
+            other.is_some_and(|other| {
+                end <= other.offset || other.offset.wrapping_add(other.of.size(pointer)) <= start
+            })
+        };
         let placed = |row_size: u32| {
-            end <= row_size
-                && (start | row_size) & (cell.align - 1) == 0
-                && (start >= taken || (0..index).all(|other| field(other).is_some_and(apart)))
+            end <= row_size as usize
+                && (start as u32 | row_size) & (cell.align - 1) == 0
+                && (start >= taken || (0..index).all(apart))
         };
         if !legal || !row_size.is_none_or(placed) {
-            return Err(BAD.with_tag(tag));
+            return Err(bad(block, field.tag));
         }
         taken = taken.max(end);
     }
     Ok(())
 }
 
-/// Finds a key's fields among `count` of them, whose tags and types `field` gives.
-pub fn check_key(
-    key: Option<Key>,
-    count: usize,
-    field: impl Fn(usize) -> Option<(u32, FieldType)>,
-) -> Result<KeyRecord> {
+/// Finds a key's fields among those of `schema`.
+pub fn check_key(block: &mut Block, key: Option<Key>, schema: &dyn Describe) -> Outcome<KeyRecord> {
     let Key { tags, unique, hashed } =
-        key.filter(|key| (1..=Key::MAX_FIELDS).contains(&key.tags.len())).ok_or(BAD)?;
-    let mut fields = [0; Key::MAX_FIELDS];
+        key.filter(|key| (1..=Key::MAX_FIELDS).contains(&key.tags.len())).ok_or_else(|| bad(block, 0))?;
+    let mut fields = [0u16; Key::MAX_FIELDS];
     for (number, &tag) in fields.iter_mut().zip(tags) {
-        let found =
-            (0..count).find_map(|index| Some((index, field(index).filter(|field| field.0 == tag)?.1)));
-        let comparable = found.filter(|(_, of)| {
-            !of.array && !of.nullable && !matches!(of.value, ValueType::F32 | ValueType::F64)
-        });
-        *number = comparable.ok_or(BAD.with_tag(tag))?.0 as u16;
+        let of = loop {
+            match schema.field((*number).into()) {
+                Some(field) if field.tag == tag => break field.of,
+                Some(_) if usize::from(*number) + 1 < schema.field_count().min(u16::MAX.into()) => {
+                    *number += 1
+                }
+                _ => return Err(bad(block, tag)),
+            }
+        };
+        if of.array || of.nullable || matches!(of.value, ValueType::F32 | ValueType::F64) {
+            return Err(bad(block, tag));
+        }
     }
     let (order, field_count) = (if hashed { Order::Hashed } else { Order::Dense }, tags.len() as u8);
     Ok(KeyRecord {

@@ -6,7 +6,7 @@ mod macros;
 
 use core::fmt;
 
-pub(crate) use check::{check_counts, check_fields, check_key};
+pub(crate) use check::{bad, check_counts, check_fields, check_key};
 pub use field_type::{FieldType, PointerWidth};
 pub use macros::{Group, flatten};
 

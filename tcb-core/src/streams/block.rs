@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use crate::error::{Error, ErrorKind};
-use crate::file::Column;
+use crate::file::{Column, File};
 use crate::format::{ColumnType, Encoding, EncodingSet};
 use crate::kernels::{self, Kernels};
 
@@ -31,6 +31,12 @@ impl<'f> Block<'f> {
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn of(column: &Column<'f>) -> Self {
         Self::new(column.block, column.offset, column.tag, column.options.kernels)
+    }
+
+    /// For work that turns from column to column.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn between_columns(file: &File) -> Self {
+        Self::new(&[], 0, 0, file.options.kernels)
     }
 
     /// For the header and the descriptors. Places in a block are 32 bits, so it ends at 4 GiB.

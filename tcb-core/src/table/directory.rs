@@ -34,6 +34,11 @@ pub struct TableRecord {
 }
 
 impl TableRecord {
+    /// The size of a row, in the one layout where fields have offsets.
+    pub fn placed_row_size(&self) -> Option<u32> {
+        (self.layout == Layout::Rows).then_some(self.row_size)
+    }
+
     pub fn field_at(index: usize) -> u32 {
         (size_of::<Self>() + index * size_of::<FieldRecord>()) as u32
     }
@@ -131,7 +136,7 @@ pub struct KeyRecord {
     pub fields: [u16; Key::MAX_FIELDS],
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub fn plain<T: CheckedBitPattern>(bytes: &[u8], at: u32) -> Option<&T> {
     checked::try_from_bytes(bytes.get(at as usize..)?.get(..size_of::<T>())?).ok()
 }

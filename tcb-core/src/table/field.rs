@@ -5,6 +5,7 @@ use bytemuck::{Pod, must_cast, try_pod_read_unaligned};
 use super::directory::{FieldRecord, Layout, Meaning, TableRecord};
 use super::reader::Reader;
 use crate::compact::{Lane, LaneRecord, Part};
+use crate::kernels::SMALL;
 use crate::schema::{FieldType, PointerWidth};
 use crate::store::{Member, Slot, Str};
 use crate::streams::Span;
@@ -40,7 +41,7 @@ impl<'a> FieldView<'a> {
         Self { bytes, record, compact, values, rows: table.rows, stride, first, portable: table.portable }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn lane(&self, part: Part) -> Lane<'a> {
         Lane::new(self.bytes, part.record(self.bytes, self.record.cells))
     }
@@ -137,6 +138,7 @@ impl<'a> FieldView<'a> {
     }
 
     /// From one element's slot to the next.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn step(&self) -> usize {
         if self.compact { 1 } else { self.record.of.cell(PointerWidth::NATIVE).element as usize }
     }
@@ -175,6 +177,12 @@ impl<'a> FieldView<'a> {
     pub(crate) fn value(&self, of: ValueType, at: usize) -> [u8; 16] {
         if !self.compact {
             return match of.size() {
+                size if SMALL => {
+                    let bytes = self.bytes.get(at..).unwrap_or_default();
+                    core::array::from_fn(|index| {
+                        bytes.get(index).filter(|_| index < size).map_or(0, |byte| *byte)
+                    })
+                }
                 1 => widen(self.read::<u8>(at)),
                 2 => widen(self.read::<u16>(at)),
                 4 => widen(self.read::<u32>(at)),
@@ -194,7 +202,7 @@ impl<'a> FieldView<'a> {
     }
 
     /// What a word of a compact field's narrow lane stands for.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn interpret(&self, of: ValueType, word: u32) -> [u8; 16] {
         let entry = |size: usize| self.record.entries_at as usize + word as usize * size;
         match (of, self.record.meaning) {
@@ -213,7 +221,7 @@ impl<'a> FieldView<'a> {
     }
 
     /// The address and length of a string of the dictionary.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn entry(&self, code: u32) -> [usize; 2] {
         let span = match self.compact {
             true => {

@@ -3,7 +3,7 @@
 use super::directory::Meaning;
 use super::field::FieldView;
 use crate::error::{Error, ErrorKind, Result};
-use crate::kernels::{Kernels, WINDOW};
+use crate::kernels::{Kernels, SMALL, WINDOW};
 use crate::streams::head;
 use crate::value::ValueType;
 
@@ -24,7 +24,7 @@ impl FieldView<'_> {
         let out = head(out, count << scale);
         let kernels = if self.portable { Kernels::PORTABLE } else { Kernels::best() };
         let bits = self.record.meaning == Meaning::Plain && of.value != ValueType::Str;
-        if !self.compact || of.value == ValueType::Uuid {
+        if SMALL || !self.compact || of.value == ValueType::Uuid {
             for (index, slot) in out.chunks_mut(size).enumerate() {
                 put(slot, self.any_value(first + index * step));
             }
