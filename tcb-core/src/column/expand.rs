@@ -76,7 +76,7 @@ impl Expand {
         } else if self.walk.is_done() {
             // Any byte will do, as the NUL itself is written afterwards.
             segments.last_mut().into_iter().for_each(|nul| *nul = Span { start: 0, length: 1 });
-            self.walk = Walk::new(lists.entries);
+            self.walk.turn_to(lists.entries);
             return Ok(());
         } else {
             Sink { mode, entries: segments, text: segment_text, ..Sink::counting(text_limit) }

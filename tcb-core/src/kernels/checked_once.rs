@@ -44,3 +44,52 @@ pub fn map_windows<O, const SPAN: usize>(
     }
     count
 }
+
+/// The bytes that [`join_short`] copies of each piece, whatever its length.
+const PIECE: usize = 16;
+
+/// Copies each piece's segment of `source` to the end of the text, and replaces the piece by where it starts
+/// there. A segment is its start and its length. What is long or near an end goes to `exactly`, which may refuse it.
+///
+/// Returns how many were placed, and where they end. None is, if one is outside `segments`.
+#[inline(always)]
+pub fn join_short<S: Copy + Into<(u32, u32)>>(
+    pieces: &mut [u32],
+    segments: &[S],
+    source: &[u8],
+    text: &mut [u8],
+    mut end: usize,
+    exactly: impl Fn(&mut [u8], usize, usize, usize) -> bool,
+) -> (usize, usize) {
+    let (starts, mut done) = ((source.len() + 1).saturating_sub(PIECE), 0);
+    let all = if (portable::max(pieces) as usize) < segments.len() { pieces.len() } else { 0 };
+    // SAFETY: it is called for pieces before `all` that have not been replaced, which are at most the maximum.
+    let segment = |piece: u32| unsafe { *segments.get_unchecked(piece as usize) }.into();
+    while done < all {
+        let roomy = all.min(done + text.len().saturating_sub(end) / PIECE);
+        let mut quick = pieces.get_mut(done..roomy).unwrap_or_default().iter_mut();
+        done = roomy;
+        while let Some(piece) = quick.next() {
+            let (start, length) = segment(*piece);
+            if start as usize >= starts || length as usize > PIECE {
+                done -= quick.len() + 1;
+                break;
+            }
+            // SAFETY: `start` is at least `PIECE` before the end of `source`. The text had `PIECE` bytes of room
+            // for each piece up to `roomy`, and none has taken more.
+            unsafe {
+                *text.as_mut_ptr().add(end).cast::<[u8; PIECE]>() =
+                    *source.as_ptr().add(start as usize).cast()
+            };
+            (*piece, end) = (end as u32, end + length as usize);
+        }
+        if let Some(piece) = pieces.get_mut(done) {
+            let (start, length) = segment(*piece);
+            if !exactly(text, end, start as usize, length as usize) {
+                break;
+            }
+            (*piece, end, done) = (end as u32, end + length as usize, done + 1);
+        }
+    }
+    (done, end)
+}

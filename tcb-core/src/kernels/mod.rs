@@ -10,6 +10,7 @@ mod simd;
 mod tests;
 mod vector;
 
+pub(crate) use checked_once::join_short;
 pub(crate) use portable::{LONGEST_COUNTER, Packing, counter, store_low, without_last};
 
 core::cfg_select! {
@@ -34,6 +35,20 @@ pub(crate) const SMALL: bool = cfg!(all(target_os = "none", target_pointer_width
 
 /// How many values pass through a buffer on the stack at a time. A slot can span nine bytes.
 pub(crate) const WINDOW: usize = if SMALL { 10 } else { 256 };
+
+/// Lends `work` a buffer on the stack of `wanted` values, or of fewer if that is many. Few values clear few bytes.
+#[inline(always)]
+pub(crate) fn with_window<R>(wanted: usize, work: impl FnOnce(&mut [u32]) -> R) -> R {
+    #[inline(never)]
+    fn lend<R, const SIZE: usize>(wanted: usize, work: impl FnOnce(&mut [u32]) -> R) -> R {
+        work(&mut [0; SIZE][..wanted.min(SIZE)])
+    }
+    if SMALL || wanted <= WINDOW {
+        lend::<R, WINDOW>(wanted, work)
+    } else {
+        lend::<R, { 4 * WINDOW }>(wanted, work)
+    }
+}
 
 /// The instruction set that decodes. All sets give the same values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -46,8 +46,15 @@ impl Packing {
 
     #[inline(always)]
     fn each<T>(self, source: &[u8], out: &mut [T], narrow: impl Fn(u64) -> T) {
-        let mut bit = self.bit as usize;
-        for value in out {
+        let (mut bit, mut done) = (self.bit as usize, 0);
+        while self.width <= 56
+            && let (Some(value), Some(bytes)) = (out.get_mut(done), source.get(bit / 8..bit / 8 + 8))
+        {
+            let bits = u64::from_le_bytes(bytes.try_into().unwrap_or_default()) >> (bit % 8);
+            *value = narrow(self.base.wrapping_add(bits & Self::mask(self.width)));
+            (bit, done) = (bit + self.width as usize, done + 1);
+        }
+        for value in out.iter_mut().skip(done) {
             let slot = Self::slot(source.get(bit / 8..).unwrap_or_default(), bit as u32, self.width);
             *value = narrow(self.base.wrapping_add(slot));
             bit += self.width as usize;
@@ -87,7 +94,19 @@ pub fn counter(source: &[u8]) -> Option<(i32, usize)> {
 #[inline]
 pub fn counters(source: &[u8], out: &mut [u32]) -> (usize, usize) {
     let (mut read, mut written) = (0, 0);
-    for slot in out {
+    // Eight bytes at once need no branch on a counter's length.
+    while let (Some(slot), Some(bytes)) = (out.get_mut(written), source.get(read..read + 8)) {
+        let word = u64::from_le_bytes(bytes.try_into().unwrap_or_default());
+        let ends = !word & 0x8080_8080_8080_8080;
+        let own = word & (ends ^ ends.wrapping_sub(1));
+        if own >> 36 != 0 {
+            break;
+        }
+        let folded = (0..LONGEST_COUNTER).fold(0, |folded, at| folded | own >> at & 0x7F << (7 * at)) as u32;
+        *slot = folded >> 1 ^ (folded & 1).wrapping_neg();
+        (read, written) = (read + ends.trailing_zeros() as usize / 8 + 1, written + 1);
+    }
+    for slot in out.iter_mut().skip(written) {
         let Some((value, length)) = source.get(read..).and_then(counter) else { break };
         *slot = value as u32;
         read += length;

@@ -95,16 +95,23 @@ impl Chunks<'_> {
     }
 }
 
-/// Decodes counters of up to four bytes, while sixteen bytes remain.
+/// Decodes counters of up to four bytes, while sixteen bytes remain and sixteen values fit. Also returns the bytes read.
 #[inline(always)]
-fn short_counters<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usize) {
-    let all = source.as_chunks().0;
+fn whole_chunks<'s, V: Vector>(v: V, all: &'s [[u8; 16]], out: &mut [u32]) -> (Chunks<'s>, usize) {
     let mut chunks = Chunks { rest: all, before: [0; 16], continued: 0, written: 0 };
     // It never goes back to a shorter kind, so that mixed lengths cost no mispredicted branches.
     chunks.decode::<V, 1>(v, out);
     chunks.decode::<V, 2>(v, out);
     chunks.decode::<V, 4>(v, out);
-    let mut read = (all.len() - chunks.rest.len()) * 16 - (chunks.continued << 16).leading_ones() as usize;
+    let read = (all.len() - chunks.rest.len()) * 16 - (chunks.continued << 16).leading_ones() as usize;
+    (chunks, read)
+}
+
+/// The same, up to the very end of `out`.
+#[inline(always)]
+fn short_counters<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usize) {
+    let all = source.as_chunks().0;
+    let (mut chunks, mut read) = whole_chunks(v, all, out);
     while let Some(room @ [_, ..]) = out.get_mut(chunks.written..)
         && let Some((bytes, continued)) = chunks.peek::<V, 4>(v)
     {
@@ -142,32 +149,27 @@ pub fn counters<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usiz
 
 #[inline(always)]
 pub fn runs<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usize) {
-    let mut window = [0; 256];
+    let mut window = [0; 256 + 16];
     let (mut read, mut written) = (0, 0);
     // Pairs that turn out not to fit were decoded for nothing, so each round is sized by the runs of the last.
-    let mut wanted = 64.min(out.len() * 2);
+    let mut wanted = 32;
     loop {
-        let (rest, window) =
-            (source.get(read..).unwrap_or_default(), window.get_mut(..wanted).unwrap_or_default());
-        let (bytes, values) = v.enable(
-            #[inline(always)]
-            || counters(v, rest, window),
-        );
-        let (pairs, room) = (
-            window.get(..values).unwrap_or_default().as_chunks().0,
-            out.get_mut(written..).unwrap_or_default(),
-        );
-        let (used, filled) = v.enable(
-            #[inline(always)]
-            || expand_pairs(pairs, room),
-        );
+        let rest = source.get(read..).unwrap_or_default();
+        let window = window.get_mut(..wanted + 16).unwrap_or_default();
+        let (chunks, bytes) = whole_chunks(v, rest.as_chunks().0, window);
+        let (bytes, values) = match chunks.written {
+            0..=1 => portable::counters(rest, window.get_mut(..16).unwrap_or_default()),
+            values => (bytes, values),
+        };
+        let pairs = window.get(..values).unwrap_or_default().as_chunks().0;
+        let (used, filled) = expand_pairs(pairs, out.get_mut(written..).unwrap_or_default());
+        read += without_last(rest.get(..bytes).unwrap_or_default(), values - used * 2);
         written += filled;
-        if used * 2 < wanted || written == out.len() {
-            return (read + without_last(rest.get(..bytes).unwrap_or_default(), values - used * 2), written);
+        if used < pairs.len() || used == 0 || written == out.len() {
+            return (read, written);
         }
-        read += bytes;
-        let expected = ((out.len() - written).min(1 << 16) * used).checked_div(filled).unwrap_or(0);
-        wanted = (expected * 2 + 16).next_multiple_of(32).min(256);
+        wanted =
+            (((out.len() - written).min(1 << 16) * used).checked_div(filled).unwrap_or(0) * 2 + 8).min(256);
     }
 }
 

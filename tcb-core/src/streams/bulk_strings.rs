@@ -5,7 +5,7 @@
 
 use super::block::{Block, head, slice_mut};
 use super::strings::{ListKind, Mode, STRETCH, Sink, Span, Walk};
-use crate::kernels::{Kernels, counter, without_last};
+use crate::kernels::{Kernels, counter, join_short, without_last};
 
 /// The most entries of one stretch.
 const ENTRIES: usize = 512;
@@ -65,12 +65,12 @@ pub fn take_some(walk: &mut Walk, block: &mut Block, sink: &mut Sink) -> bool {
     // ASCII stands between the strings, a length or a NUL, so all are UTF-8 if the stretch is.
     let unchecked = match sink.mode {
         Mode::Borrow => bytes.get(start.at..now.at),
-        Mode::Expand if list.kind != ListKind::Segments => sink.text.get(start.end..now.end),
-        _ => Some(&[][..]),
+        Mode::Expand => sink.text.get(start.end..now.end),
+        Mode::Count => Some(&[][..]),
     };
     let taken = now.taken > 0
         && (list.is_plain() || now.end - (index + now.taken) <= list.allowance as usize)
-        && unchecked.is_some_and(|text| text.is_empty() || kernels.is_utf8(text));
+        && unchecked.is_some_and(|text| walk.accepts(kernels, text));
     if taken {
         block.spend(16 + now.taken * 2 + (now.at - start.at + unchecked.map_or(0, <[u8]>::len)) / 8);
         (walk.list.at, walk.index, walk.end) = (now.at as u32, (index + now.taken) as u32, now.end as u32);
@@ -267,9 +267,9 @@ fn join(
 ) -> Option<Progress> {
     // The last span is no segment of the file's, but the one byte of a NUL.
     let nul = segments.len().checked_sub(1)? as u32;
-    let (mut window, mut counts_at) = ([0; COUNTERS], [0u16; ENTRIES + 1]);
+    let (mut window, mut counts_at) = ([0; COUNTERS + 1], [0u16; ENTRIES + 1]);
     let rest = bytes.get(now.at..)?;
-    let (read, decoded) = kernels.counters(rest, head(&mut window, wanted * 16));
+    let (read, decoded) = kernels.counters(rest, head(&mut window, COUNTERS.min(wanted * 16)));
     let (mut found, mut used) = (0, 0);
     while found < wanted.min(ENTRIES)
         && let Some(count) =
@@ -287,48 +287,45 @@ fn join(
     for &at in counts_at {
         pieces.get_mut(usize::from(at)).into_iter().for_each(|piece| *piece = nul);
     }
-    let pieces = pieces.get_mut(1..)?;
+    let (pieces, writes) = (pieces.get_mut(1..)?, text.is_some());
     let (done, end) = match &mut text {
-        Some(text) => place_pieces::<true>(pieces, segments, segment_text, text, now.end),
-        None => place_pieces::<false>(pieces, segments, &[], &mut [], now.end),
+        Some(text) => {
+            let exactly =
+                |text: &mut [u8], at, from, length| put::<64>(text, at, segment_text, from, length).is_some();
+            kernels.vectorized(
+                #[inline(always)]
+                || join_short(pieces, segments, segment_text, text, now.end, exactly),
+            )
+        }
+        None => count_pieces(pieces, segments, now.end),
     };
+    // Each entry ends where the count of the next stands, or after the last piece that was placed.
+    let (ends, text) = (window.get_mut(1..done + 2)?, text.unwrap_or_default());
+    *ends.last_mut()? = end as u32;
     for &next in counts_at.get(1..)? {
-        let last = usize::from(next) - 1;
-        let stop =
-            if last == done { end } else { *pieces.get(..done)?.get(last).unwrap_or(&u32::MAX) as usize };
-        if last > done || text.as_mut().is_some_and(|text| text.get_mut(stop).map(|nul| *nul = 0).is_none()) {
-            break;
+        let Some(&stop) = ends.get(usize::from(next).wrapping_sub(1)) else { break };
+        let stop = stop as usize;
+        match text.get_mut(stop) {
+            Some(nul) => *nul = 0,
+            None if writes => break,
+            None => {}
         }
         if let Some(entry) = entries.get_mut(now.taken) {
             *entry = span(now.end, stop - now.end);
         }
-        (now.previous, now.end, now.taken) = (stop - now.end, stop + 1, now.taken + 1);
+        (now.end, now.taken) = (stop + 1, now.taken + 1);
     }
     now.at += without_last(rest.get(..read)?, decoded - usize::from(*counts_at.get(now.taken)?));
     Some(now)
 }
 
-/// Replaces each piece by where it starts. Returns how many fitted, and where they end.
-#[inline(never)]
-fn place_pieces<const WRITE: bool>(
-    pieces: &mut [u32],
-    segments: &[Span],
-    source: &[u8],
-    text: &mut [u8],
-    mut end: usize,
-) -> (usize, usize) {
+/// What `join_short` does, without the text.
+fn count_pieces(pieces: &mut [u32], segments: &[Span], mut end: usize) -> (usize, usize) {
     for (done, piece) in pieces.iter_mut().enumerate() {
-        let Some(&Span { start, length }) = segments.get(*piece as usize) else { return (done, end) };
-        let fits = if WRITE {
-            put::<16>(text, end, source, start as usize, length as usize).is_some()
-        } else {
-            length < STRETCH
-        };
-        if !fits {
+        let Some(segment) = segments.get(*piece as usize).filter(|segment| segment.length < STRETCH) else {
             return (done, end);
-        }
-        *piece = end as u32;
-        end += length as usize;
+        };
+        (*piece, end) = (end as u32, end + segment.length as usize);
     }
     (pieces.len(), end)
 }

@@ -5,7 +5,7 @@ use bytemuck::{CheckedBitPattern, NoUninit};
 use super::block::{Block, Outcome, head};
 use crate::error::ErrorKind;
 use crate::format::Encoding;
-use crate::kernels::{SMALL, WINDOW};
+use crate::kernels::{SMALL, WINDOW, without_last};
 
 /// From this length on, a run is written on its own rather than among others.
 const LONG_RUN: u32 = 32;
@@ -129,19 +129,18 @@ impl Counters {
     /// Passes over some values without expanding runs, and returns their sum if they are `lengths`.
     pub fn survey(&mut self, block: &mut Block, lengths: bool) -> Outcome<u64> {
         let mut total = 0u64;
-        block.spend(WINDOW.min(self.left as usize));
-        if !SMALL && !self.runs {
-            let mut window = [0; WINDOW];
-            let (read, count) =
-                block.kernels.counters(block.rest(self.at), head(&mut window, self.left as usize));
-            let values = head(&mut window, count);
-            if count > 0 && (!lengths || block.kernels.max(values) <= i32::MAX as u32) {
-                self.at += read as u32;
-                self.left -= count as u32;
-                return Ok(values.iter().map(|&value| u64::from(value)).sum());
-            }
+        block.spend(32);
+        if !SMALL
+            && self.run == 0
+            && self.left > LONG_RUN
+            && !(self.runs && self.at_long_run(block))
+            && let Some(total) = self.survey_many(block, lengths)
+        {
+            block.spend(WINDOW);
+            return Ok(total);
         }
-        for _ in 0..WINDOW {
+        // Few at a time, so that one long run does not keep the short ones after it off the kernels.
+        for _ in 0..16 {
             if self.left == 0 {
                 break;
             }
@@ -156,5 +155,31 @@ impl Counters {
             self.left -= core::mem::take(&mut self.run);
         }
         Ok(total)
+    }
+
+    /// The same on the kernels. It does nothing, and leaves the error to be found, if anything is wrong.
+    fn survey_many(&mut self, block: &Block, lengths: bool) -> Option<u64> {
+        let (mut window, rest) = ([0; WINDOW], block.rest(self.at));
+        let (read, count) =
+            block.kernels.counters(rest, head(&mut window, (self.left as usize) << u32::from(self.runs)));
+        let (mut unused, mut left, mut total, mut signs) = (window.get(..count)?, self.left, 0u64, 0);
+        if self.runs {
+            while let [length @ 1..=0x7FFF_FFFF, value, after @ ..] = unused
+                && *length <= left
+            {
+                (left, signs) = (left - length, signs | value);
+                (total, unused) = (total + u64::from(*length) * u64::from(*value), after);
+            }
+        } else {
+            (total, signs) = unused
+                .iter()
+                .fold((0, 0), |(total, signs), &value| (total + u64::from(value), signs | value));
+            (left, unused) = (left - count as u32, &[]);
+        }
+        if left == self.left || lengths && signs > i32::MAX as u32 {
+            return None;
+        }
+        (self.at, self.left) = (self.at + without_last(rest.get(..read)?, unused.len()) as u32, left);
+        Some(total)
     }
 }

@@ -4,6 +4,7 @@
 //! A `step` does a bounded piece of work, possibly without producing a value, and adds it to [`Block::work`].
 
 mod block;
+mod bulk_rows;
 mod bulk_strings;
 mod counters;
 mod stream;

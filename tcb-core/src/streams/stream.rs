@@ -2,9 +2,9 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit, Pod};
 
-use super::CHUNK;
 use super::block::{Block, Outcome, head, slice_mut};
 use super::counters::Counters;
+use super::{CHUNK, bulk_rows};
 use crate::error::ErrorKind;
 use crate::format::{Element, Encoding, EncodingSet};
 use crate::kernels::{Packing, SMALL, WINDOW};
@@ -141,9 +141,9 @@ impl Stream {
         self.counters.encoding
     }
 
-    /// Whether each value is one bit, so that it can be read into bytes.
-    pub fn is_bits(&self) -> bool {
-        self.width == 1 && self.base[0] == 0
+    /// Whether each value is a bit or a byte, so that it can be read into bytes of 0 or 1.
+    pub fn is_flags(&self) -> bool {
+        (self.width == 1 || !SMALL && self.width == 8) && self.base[0] == 0
     }
 
     pub fn counts_up(&self, block: &mut Block) -> bool {
@@ -188,6 +188,13 @@ impl Stream {
             }
             Layout::PackedCounters => done = self.read_counted_slots(block, scale, out, wanted)?,
             Layout::Counters | Layout::Packed => {
+                if !SMALL && self.row_left == 0 && wanted > 0 && self.is_verbatim(scale) {
+                    let (read, written) =
+                        bulk_rows::values(block.rest(self.at()), scale, CHUNK, head(out, wanted << scale));
+                    self.counters.at += read as u32;
+                    block.spend(read / 4);
+                    done = written >> scale;
+                }
                 for _ in 0..WINDOW {
                     if done == wanted {
                         break;
@@ -203,6 +210,10 @@ impl Stream {
                     }
                     self.row_left -= count as u32;
                     done += count;
+                    // The quick way resumes at the next step.
+                    if !SMALL && self.row_left == 0 && self.is_verbatim(scale) {
+                        break;
+                    }
                 }
             }
         }
@@ -227,18 +238,28 @@ impl Stream {
         block.ends_at(self.at() + u32::from(self.layout == Layout::Packed && self.bit > 0))
     }
 
+    /// Whether the slots are already lanes of `1 << scale` bytes. Those of a uuid are, in any byte order.
+    fn is_verbatim(&self, scale: u32) -> bool {
+        let whole = u32::from(self.width) == 8 << scale && self.base == [0; 2];
+        whole && (scale > 3 || scale > 0 && cfg!(target_endian = "little"))
+    }
+
     /// Fills `out` from `source`, which holds enough. Returns the bits from the start of `source` to the next slot.
     fn unpack(&mut self, block: &mut Block, source: &[u8], scale: u32, out: &mut [u8]) -> Outcome<u32> {
         let base = u64::from(self.base[0]) | u64::from(self.base[1]) << 32;
         let packing = Packing { bit: self.bit.into(), width: self.width.into(), base };
         let bits = packing.bit + (out.len() >> scale) as u32 * packing.width;
-        let verbatim =
-            cfg!(target_endian = "little") && packing.width == 8 << scale && base == 0 && scale > 0;
         match scale {
-            _ if verbatim || scale > 3 => {
+            _ if self.is_verbatim(scale) => {
                 out.copy_from_slice(source.get(..out.len()).ok_or_else(|| block.overrun(self.at()))?);
             }
             _ if SMALL => packing.unpack_any(source, scale, out),
+            0 if self.width == 8 => block.kernels.vectorized(
+                #[inline(always)]
+                || {
+                    out.iter_mut().zip(source).for_each(|(flag, &byte)| *flag = u8::from(byte != 0));
+                },
+            ),
             0 => block.kernels.unpack_bits(source, packing.bit, out),
             2 => block.kernels.unpack32(source, packing, block.lanes(out)?),
             _ => block.kernels.unpack64(source, packing, block.lanes(out)?),
@@ -285,6 +306,11 @@ impl Stream {
     /// Reads lengths and skips the values between them, also those of the last row.
     fn step_row_lengths(&mut self, block: &mut Block, out: &mut [u32]) -> Outcome<usize> {
         let (at, mut done) = (&mut self.counters.at, 0);
+        if let Some(size) = self.element.raw_size().filter(|_| !SMALL && self.row_left == 0) {
+            let (read, rows) = bulk_rows::lengths(block.rest(*at), size.trailing_zeros(), out);
+            (*at, self.left, done) = (*at + read as u32, self.left - rows as u32, rows);
+            block.spend(2 * rows);
+        }
         for _ in 0..WINDOW {
             block.spend(4);
             if self.row_left == 0 {

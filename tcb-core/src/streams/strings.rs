@@ -8,7 +8,7 @@ use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use super::block::{Block, Outcome};
 use super::{CHUNK, bulk_strings};
 use crate::error::ErrorKind;
-use crate::kernels::SMALL;
+use crate::kernels::{Kernels, SMALL};
 
 /// The most text that is copied or checked at once.
 pub(super) const STRETCH: u32 = 4 * CHUNK as u32;
@@ -25,6 +25,13 @@ impl Span {
     #[inline(always)]
     pub fn of(self, text: &[u8]) -> Option<&[u8]> {
         text.get(self.start as usize..)?.get(..self.length as usize)
+    }
+}
+
+impl From<Span> for (u32, u32) {
+    #[inline(always)]
+    fn from(span: Span) -> Self {
+        (span.start, span.length)
     }
 }
 
@@ -116,6 +123,8 @@ pub struct Walk {
     /// One more than the pieces still to open; 0 between entries.
     turns: u32,
     piece: Span,
+    /// Every segment is UTF-8 on its own, as writers make them, so whatever is joined from them is too.
+    sound_segments: bool,
 }
 
 impl Walk {
@@ -131,7 +140,23 @@ impl Walk {
             row_left: 0,
             turns: 0,
             piece: none,
+            sound_segments: !SMALL && matches!(list.kind, ListKind::Segments),
         }
+    }
+
+    /// Turns from the segments to the entries that are joined from them.
+    pub fn turn_to(&mut self, entries: List) {
+        *self = Self { sound_segments: self.sound_segments, ..Self::new(entries) };
+    }
+
+    /// Checks new text, which is whole characters if it is text at all.
+    pub(super) fn accepts(&mut self, kernels: Kernels, text: &[u8]) -> bool {
+        let is_utf8 = || text.is_empty() || kernels.is_utf8(text);
+        if self.list.kind == ListKind::Segments {
+            self.sound_segments = !SMALL && self.sound_segments && is_utf8();
+            return true;
+        }
+        !SMALL && self.sound_segments || is_utf8()
     }
 
     pub fn is_done(&self) -> bool {
@@ -245,7 +270,7 @@ impl Walk {
 
     /// Checks the new text. Unless the entry is `whole`, its last character is left for later.
     fn check(&mut self, block: &mut Block, sink: &Sink, whole: bool) -> Outcome {
-        if sink.mode == Mode::Count || self.list.kind == ListKind::Segments {
+        if sink.mode == Mode::Count {
             self.checked = self.end;
             return Ok(());
         }
@@ -259,7 +284,7 @@ impl Walk {
             }
         }
         self.checked += fresh.len() as u32;
-        if block.kernels.is_utf8(fresh) {
+        if self.accepts(block.kernels, fresh) {
             Ok(())
         } else {
             Err(block.fail(ErrorKind::Utf8, self.list.at, self.index as i32, 0))

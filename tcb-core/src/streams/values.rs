@@ -6,7 +6,7 @@ use super::block::{Block, Outcome, head};
 use super::stream::Stream;
 use crate::error::ErrorKind;
 use crate::format::{Element, Encoding, EncodingSet};
-use crate::kernels::{SMALL, WINDOW, store_low};
+use crate::kernels::{SMALL, store_low, with_window};
 use crate::value::ValueType;
 
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
@@ -92,7 +92,7 @@ impl Values {
         let slots = matches!(self.encoding, Encoding::Raw | Encoding::Bitpack);
         let direct = match self.element {
             Element::I64 | Element::F64 | Element::Uuid => slots,
-            Element::Bool => to == ValueType::Bool && self.stream.is_bits(),
+            Element::Bool => to == ValueType::Bool && self.stream.is_flags(),
             _ => false,
         };
         if direct {
@@ -101,7 +101,8 @@ impl Values {
             let out = block.lanes(out)?;
             self.words(block, out)
         } else {
-            self.resize(block, to, scale, out)
+            let wanted = (out.len() >> scale).min(self.stream.left as usize);
+            with_window(wanted, |window| self.resize(block, to, scale, window, out))
         }
     }
 
@@ -135,10 +136,16 @@ impl Values {
     }
 
     #[inline(never)]
-    fn resize(&mut self, block: &mut Block, to: ValueType, scale: u32, out: &mut [u8]) -> Outcome<usize> {
-        let mut window = [0; WINDOW];
-        let count = self.words(block, head(&mut window, out.len() >> scale))?;
-        let (words, out) = (&*head(&mut window, count), head(out, count << scale));
+    fn resize(
+        &mut self,
+        block: &mut Block,
+        to: ValueType,
+        scale: u32,
+        window: &mut [u32],
+        out: &mut [u8],
+    ) -> Outcome<usize> {
+        let count = self.words(block, window)?;
+        let (words, out) = (&*head(window, count), head(out, count << scale));
         if SMALL {
             for (lane, &word) in out.chunks_mut(1 << (scale & 3)).zip(words) {
                 store_low(lane, self.meaning_of(block, to, word));

@@ -167,3 +167,18 @@ fn long_strings_are_expanded_and_checked_in_pieces() {
         }
     }
 }
+
+/// Enough entries for the bulk path, from segments that are each half a character.
+#[test]
+fn joined_strings_are_checked_whole_when_their_segments_are_not_text() {
+    let read = |last: [i64; 3]| {
+        let halves = [counters([2, 0]), strings([[0xC3]]), counters([0]), strings([[0xA9]])].concat();
+        let entries =
+            counters([200].into_iter().chain([2, 0, 1].repeat(99)).chain(last).chain([2, 0, 1].repeat(100)));
+        let bytes = file(1, &[(1, 6, Encoding::DictSeg, [halves, entries, counters([0])].concat())]);
+        let outcomes = on_every_kernel_set(&bytes)
+            .map(|file| digest(&file.column(1).unwrap(), Way::Whole, Strings::Copied));
+        outcomes.map(|outcome| outcome.err().map(|error| (error.kind(), error.found())))
+    };
+    assert_eq!((read([2, 0, 1]), read([2, 1, 0])), ([None; 2], [Some((ErrorKind::Utf8, 99)); 2]));
+}
