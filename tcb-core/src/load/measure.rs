@@ -178,7 +178,11 @@ impl<'f> Request<'_, 'f> {
     /// Loads the key's fields alone into the scratch, to let the loader's own check judge their order.
     #[inline(never)]
     fn needs_index(&self, block: &mut Block<'f>, key: usize, counting: u32, scratch: Arena) -> Outcome<bool> {
-        let layout = if self.method.compact { Layout::Compact } else { Layout::Columns };
+        // Columns take less than rows do, except that their padding can outweigh a lone field.
+        let layout = match self.settings.layout {
+            Layout::Rows if self.schema.field_count() > 1 => Layout::Columns,
+            same => same,
+        };
         let settings = Settings { layout, borrow: self.settings.borrow, ..LoadOptions::default().settings };
         let loader = &mut Loader::idle(self.file, scratch, &settings);
         let mut judge = || {
@@ -204,24 +208,23 @@ impl<'f> Request<'_, 'f> {
         counting: u32,
         loader: &mut Loader,
     ) -> Outcome<Option<bool>> {
-        let key = schema::check_key(block, self.schema.key(key), self.schema)?;
+        let described = self.schema.key(key);
+        let key = schema::check_key(block, described, self.schema)?;
         if key.order == Order::Hashed || key.field_count == 1 && counting & bit(key.fields[0].into()) != 0 {
             return Ok(Some(key.order == Order::Hashed));
         }
         let mut fields = [Field::new(0, "", FieldType::scalar(ValueType::Bool), 0); Key::MAX_FIELDS];
-        let (mut tags, mut count) = ([0; Key::MAX_FIELDS], 0);
-        for &number in key.fields.iter().take(key.field_count.into()) {
-            let field = self.schema.field(number.into()).ok_or_else(|| schema::bad(block, 0))?;
-            // A field that stands twice in a key decides nothing the second time.
-            if !tags.contains(&field.tag)
-                && let (Some(slot), Some(tag)) = (fields.get_mut(count), tags.get_mut(count))
-            {
-                (*slot, *tag, count) = (field, field.tag, count + 1);
-            }
+        let (numbers, mut count, mut next) = (key.fields.iter().take(key.field_count.into()), 0, 0);
+        // Once each and in the schema's order, so that this never takes more memory than the whole load.
+        while let Some(number) = numbers.clone().map(|&at| usize::from(at)).filter(|&at| at >= next).min()
+            && let Some(slot) = fields.get_mut(count)
+        {
+            *slot = Field { offset: 0, ..self.schema.field(number).ok_or_else(|| schema::bad(block, 0))? };
+            (count, next) = (count + 1, number + 1);
         }
-        let (fields, tags) = (fields.get(..count).unwrap_or_default(), tags.get(..count).unwrap_or_default());
-        let keys = [Key { tags, unique: key.unique, hashed: false }];
+        let lone_size = fields[0].of.value.size();
+        let (fields, keys) = (fields.get(..count).unwrap_or_default(), described.as_slice());
         block.error.tag = 0;
-        loader.begin(block, &Schema::new("", fields, 0).with_keys(&keys)).map(|()| None)
+        loader.begin(block, &Schema::new("", fields, lone_size).with_keys(keys)).map(|()| None)
     }
 }
