@@ -157,13 +157,14 @@ impl<'f> File<'f> {
 
     /// The column with this tag.
     pub fn column(&self, tag: u32) -> Option<Column<'f>> {
-        self.column_from(&mut { self.first }, tag)
+        self.column_from(&mut { self.first }, tag, &mut 0)
     }
 
     /// Searches from `next` and wraps around, so that asking in file order finds each column at once.
     #[cfg_attr(target_os = "none", inline(never))]
-    pub(crate) fn column_from(&self, next: &mut Position, tag: u32) -> Option<Column<'f>> {
+    pub(crate) fn column_from(&self, next: &mut Position, tag: u32, work: &mut usize) -> Option<Column<'f>> {
         for _ in 0..self.first.left {
+            *work = work.saturating_add(1);
             if next.left == 0 {
                 *next = self.first;
             }

@@ -37,11 +37,10 @@ impl<'f> Opening<'f> {
     /// Turns to the next field, and aims the block at its column.
     pub fn start(&mut self, block: &mut Block<'f>, file: &File<'f>, record: &FieldRecord) -> Outcome {
         (self.record, self.expand) = (*record, None);
-        self.column = file.column_from(&mut self.hint, record.tag);
+        self.column = file.column_from(&mut self.hint, record.tag, &mut block.work);
         self.aim(block);
         let wanted = record.of.column_type();
         let Some(column) = &self.column else {
-            block.spend(file.columns().len());
             self.scan.start_with_nothing(wanted, file.rows);
             return if record.required { Err(block.refuse(ErrorKind::MissingField, 0, 0)) } else { Ok(()) };
         };
