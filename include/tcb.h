@@ -4,15 +4,16 @@
 // These hold for every function:
 // - Nothing allocates, and nothing needs to be freed or closed. There is no global state, so calls
 //   that write to different memory can run on different threads.
-// - One that can fail returns a `tcb_status` and takes a `tcb_error *` last, which may be null and is
-//   written only on failure. Other outputs change only on success, except that a buffer being
-//   decoded into holds junk after a failure.
+// - One that can fail returns a `tcb_status`. If there is more to say it takes a `tcb_error *` last,
+//   which may be null and is written only on failure. Other outputs change only with `TCB_OK`, except
+//   that a buffer being decoded into, and the free part of an arena, hold junk after a failure.
 // - A pointer may be null only if its size is 0 or its description says so. Null, misaligned and
 //   overlapping arguments give a status. That a pointer has as many bytes as stated is up to you.
 // - `abi` is always `TCB_ABI_VERSION`. It makes a header that does not match the library an error.
 // - Structs that you fill begin with `size`, which is their `sizeof` or 0. Zero means the default
 //   in every other member, so start from `{0}`.
 // - Structs with a member named `opaque` are state: you supply the storage, and a call fills it.
+//   Their other members are for you to read.
 
 #ifndef TCB_H
 #define TCB_H
@@ -21,11 +22,29 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Tables start at multiples of this, and all measured sizes are multiples of it.
+#define TCB_ARENA_ALIGN 16
+
 // The bytes in a key.
 #define TCB_KEY_SIZE 32
 
 // A buffer of this size holds any message and its NUL.
 #define TCB_MESSAGE_CAPACITY 256
+
+// Stands where a row's number would, if there is no such row.
+#define TCB_NO_ROW 4294967295
+
+// A flag of a field: a file that lacks the column is refused, rather than read as zero, empty or absent.
+#define TCB_FIELD_REQUIRED 1
+
+// The most fields in one key.
+#define TCB_KEY_FIELDS 4
+
+// A flag of a key: any number of rows may share it. Otherwise two that do are an error.
+#define TCB_KEY_MANY 1
+
+// A flag of a key: it gets a hash index even where the rows are sorted by it, for quicker lookups.
+#define TCB_KEY_HASHED 2
 
 // A shape: each row holds any number of values.
 #define TCB_ARRAY 1
@@ -48,7 +67,7 @@
 // Rises whenever this header gains something. A library accepts its own number and all earlier ones.
 #define TCB_ABI_VERSION 1
 
-// `TCB_OK` or one of `TCB_ERROR_*`. The numbers never change, and later versions may add more.
+// One of `TCB_ERROR_*` if it is above 0. The numbers never change, and later versions may add errors.
 typedef int32_t tcb_status;
 
 // An open table. It borrows the file's bytes, and can be copied.
@@ -152,6 +171,166 @@ typedef struct tcb_column_info {
     uint8_t encoding;
 } tcb_column_info;
 
+// A loaded table. It points into its arena, can be copied, and can be read from any thread.
+typedef struct tcb_table {
+    uint64_t opaque[10];
+    // The array of your structs in the layout of rows, and null in the others.
+    const void *rows;
+    // The number of rows.
+    size_t row_count;
+} tcb_table;
+
+// Lookups by one key, in any layout. It points into the arena, and not into the `tcb_table`.
+typedef struct tcb_index {
+    uint64_t opaque[36];
+} tcb_index;
+
+// One field's value in a key. A field of codes is looked up by its string.
+typedef struct tcb_key_part {
+    // An integer, enum, bool, date or duration, if `bytes` is null.
+    int64_t integer;
+    // A string's UTF-8, or a uuid's sixteen bytes. For the empty string it must not be null.
+    const void *bytes;
+    // The number of `bytes`.
+    size_t size;
+} tcb_key_part;
+
+// The numbers of the rows that share a key, in ascending order.
+typedef struct tcb_matches {
+    // The numbers, or null if they simply count up from `first`.
+    const uint32_t *rows;
+    // The first number, or `TCB_NO_ROW`.
+    uint32_t first;
+    // How many there are.
+    uint32_t count;
+} tcb_matches;
+
+// Memory that tables are loaded into, one after another. Start from `{memory, size, 0, 0}`.
+// Bytes outside the first and last multiple of `TCB_ARENA_ALIGN` are not used.
+typedef struct tcb_arena {
+    // The first byte.
+    void *memory;
+    // The number of bytes.
+    size_t size;
+    // The bytes that are taken. Only success raises it. It is also the mark: to rewind, set it back to an
+    // earlier value, which ends the tables and links that were made since.
+    size_t used;
+    // Counts the calls that wrote to the free bytes, so that a load in steps notices being overwritten.
+    size_t turn;
+} tcb_arena;
+
+// Links being resolved. It holds the arena as a `tcb_loader` does, and is cancelled in the same way.
+typedef struct tcb_linker {
+    uint64_t opaque[64];
+} tcb_linker;
+
+// For each value of a field, the row of another table that it refers to. It points into its arena, where it
+// takes 4 bytes a value, and for an array 4 more a row and 4 at the end, rounded up to `TCB_ARENA_ALIGN`.
+typedef struct tcb_links {
+    uint64_t opaque[10];
+} tcb_links;
+
+// The rows that one row's values refer to.
+typedef struct tcb_targets {
+    // A row's number for each value, or `TCB_NO_ROW` for an absent one.
+    const uint32_t *rows;
+    // 1 for a scalar, the length of an array, and 0 for a row that is out of range.
+    size_t count;
+} tcb_targets;
+
+// One column, and where it goes. In memory, as C lays them out:
+// - an optional is `struct { T value; bool present; }`;
+// - an array is `struct { const T *data; size_t size; }`, or `T[length]` if it is inline;
+// - with `TCB_HOLES` each element is an optional.
+typedef struct tcb_field {
+    // The column's tag.
+    uint32_t tag;
+    // Used only in errors. It may be null.
+    const char *name;
+    // Where it lies in a row. The other layouts ignore it.
+    size_t offset;
+    // What each value is.
+    tcb_type value_type;
+    // Any of `TCB_ARRAY`, `TCB_OPTIONAL` and `TCB_HOLES`. The column must have the same.
+    uint8_t shape;
+    // 0 or `TCB_FIELD_REQUIRED`.
+    uint16_t flags;
+    // Above 0, the array is inline, and a present row with another number of elements is refused.
+    uint32_t length;
+} tcb_field;
+
+// Fields that rows are looked up by. None may be an array, optional or a float.
+typedef struct tcb_key {
+    // The tags of its fields, and then zeroes.
+    uint32_t tags[TCB_KEY_FIELDS];
+    // Any of `TCB_KEY_MANY` and `TCB_KEY_HASHED`.
+    uint32_t flags;
+} tcb_key;
+
+// A table's fields and keys, which later calls know by their places in these lists. Loaders, tables and
+// errors point into it, so make it a constant.
+typedef struct tcb_schema {
+    // `sizeof(tcb_schema)`.
+    uint32_t size;
+    // Used only in errors. It may be null.
+    const char *name;
+    // The `sizeof` of one row. The other layouts ignore it.
+    size_t row_size;
+    // The columns to load; the file's others are skipped.
+    const struct tcb_field *fields;
+    // The number of fields.
+    size_t field_count;
+    // The keys to index.
+    const struct tcb_key *keys;
+    // The number of keys.
+    size_t key_count;
+} tcb_schema;
+
+// How a table lies in memory: one of `TCB_LAYOUT_*`.
+typedef uint32_t tcb_layout;
+
+// What loading one table takes. The figures depend on the pointer width, and on nothing else about the target.
+typedef struct tcb_measurement {
+    uint64_t opaque[12];
+    // The bytes that the loaded table holds.
+    size_t resident;
+    // The free bytes that loading needs, scratch included. With one fewer it fails.
+    size_t peak;
+} tcb_measurement;
+
+// How to load.
+typedef struct tcb_load_options {
+    // `sizeof(tcb_load_options)`.
+    uint32_t size;
+    // The default is rows.
+    tcb_layout layout;
+    // Copied by default. If they are borrowed, the file's bytes must outlive the table.
+    tcb_strings strings;
+    // Null, or what measuring found for the same file, schema and options. A small arena is then refused
+    // before any work, and choices that took a pass over the values are not made again.
+    const struct tcb_measurement *measured;
+} tcb_load_options;
+
+// A load in steps. It borrows the file's bytes. To cancel it, stop stepping: the arena is as it was.
+typedef struct tcb_loader {
+    uint64_t opaque[192];
+} tcb_loader;
+
+// One field of a loaded table. It points into the arena, and not into the `tcb_table`.
+// Reading takes constant time in every layout. A scalar is element 0 of its row, and a row or an element
+// that is out of range is absent and empty.
+typedef struct tcb_reader {
+    uint64_t opaque[20];
+    // The first row's cell, laid out as `tcb_field` says; null in the compact layout.
+    const void *cells;
+    // The bytes from one cell to the next. In the layout of columns, the cells are a plain array.
+    size_t stride;
+    // For a field of codes, the number of strings that they stand for.
+    size_t codes;
+    // Whether the file had the column. If not, every row is zero, empty or absent.
+    bool in_file;
+} tcb_reader;
+
 // Sixteen bytes in the order of a .NET `Guid`: the first three groups are little endian.
 typedef struct tcb_uuid {
     // The bytes as the file has them.
@@ -176,8 +355,24 @@ typedef struct tcb_uuid {
 // A `bool` an element, true if it is present. Empty unless the shape has `TCB_HOLES`.
 #define TCB_STREAM_ELEMENT_PRESENCE 2
 
+// One array of your structs.
+#define TCB_LAYOUT_ROWS 0
+
+// One array a field.
+#define TCB_LAYOUT_COLUMNS 1
+
+// Bit-packed, with any value still at hand in constant time. Strings are always copied. This layout takes
+// the functions that end in `_compact`, and only it does, so that a game links just the ones it uses.
+#define TCB_LAYOUT_COMPACT 2
+
 // Success.
 #define TCB_OK 0
+
+// No error: the work needs more steps.
+#define TCB_PENDING -1
+
+// No error: there is no such value.
+#define TCB_ABSENT -2
 
 // The file is shorter than its contents.
 #define TCB_ERROR_TRUNCATED 1
@@ -463,6 +658,125 @@ tcb_status tcb_file_describe_column(const struct tcb_file *file,
                                     uint32_t index,
                                     struct tcb_column_info *info,
                                     struct tcb_error *error);
+
+// Gives the index of the key at this place in the schema. Keep it rather than asking for each lookup.
+tcb_status tcb_table_index(const struct tcb_table *table, size_t key, struct tcb_index *index);
+
+// The first row with this value in a key of one integer, enum, bool, date or duration.
+// `TCB_NO_ROW` if there is none, or if `index` is unusable.
+uint32_t tcb_find_integer(const struct tcb_index *index, int64_t key);
+
+// The same for a key of one string or uuid.
+uint32_t tcb_find_bytes(const struct tcb_index *index, const void *key, size_t size);
+
+// Finds all rows with a key of any fields. Parts of another number or sort than the key's match none.
+tcb_status tcb_find_all(const struct tcb_index *index,
+                        const struct tcb_key_part *parts,
+                        size_t count,
+                        struct tcb_matches *matches);
+
+// Begins to look up every value of the `field` at this place in the table's schema in `target`, a key of one
+// field. Absent values, and all of a field that the file lacked, refer to nothing.
+tcb_status tcb_link_begin(const struct tcb_table *table,
+                          size_t field,
+                          const struct tcb_index *target,
+                          struct tcb_arena *arena,
+                          struct tcb_linker *linker,
+                          struct tcb_error *error);
+
+// Like `tcb_load_step`; a `budget` of `SIZE_MAX` does it all. A value that the target lacks is
+// `TCB_ERROR_DANGLING_REFERENCE`.
+tcb_status tcb_link_step(struct tcb_linker *linker,
+                         struct tcb_arena *arena,
+                         size_t budget,
+                         struct tcb_links *links,
+                         struct tcb_error *error);
+
+// Gives the rows that a row refers to.
+tcb_status tcb_links_get(const struct tcb_links *links, size_t row, struct tcb_targets *targets);
+
+// Finds the exact bytes that `tcb_load` will take. `options` may be null.
+//
+// The free part of `scratch` is used for DICT_SEG strings and for keys that do not simply count up, and an
+// arena that can load the table is always enough. Not every value is checked, so loading can still fail.
+tcb_status tcb_measure(const struct tcb_file *file,
+                       const struct tcb_schema *schema,
+                       const struct tcb_load_options *options,
+                       struct tcb_arena *scratch,
+                       struct tcb_measurement *measurement,
+                       struct tcb_error *error);
+
+// `tcb_measure` for `TCB_LAYOUT_COMPACT`. It takes a pass over the values.
+tcb_status tcb_measure_compact(const struct tcb_file *file,
+                               const struct tcb_schema *schema,
+                               const struct tcb_load_options *options,
+                               struct tcb_arena *scratch,
+                               struct tcb_measurement *measurement,
+                               struct tcb_error *error);
+
+// Loads a table as rows or as columns, and indexes its keys. `options` may be null.
+//
+// `TCB_ERROR_ARENA_TOO_SMALL` gives the exact peak, unless the arena is too small even to measure in.
+tcb_status tcb_load(const struct tcb_file *file,
+                    const struct tcb_schema *schema,
+                    const struct tcb_load_options *options,
+                    struct tcb_arena *arena,
+                    struct tcb_table *table,
+                    struct tcb_error *error);
+
+// `tcb_load` for `TCB_LAYOUT_COMPACT`.
+tcb_status tcb_load_compact(const struct tcb_file *file,
+                            const struct tcb_schema *schema,
+                            const struct tcb_load_options *options,
+                            struct tcb_arena *arena,
+                            struct tcb_table *table,
+                            struct tcb_error *error);
+
+// Begins a load in any layout, and reads no block yet. `options` may be null. A fault in the schema is
+// reported by the first step. Any other use of the arena before the last step cancels the load.
+tcb_status tcb_load_begin(const struct tcb_file *file,
+                          const struct tcb_schema *schema,
+                          const struct tcb_load_options *options,
+                          struct tcb_arena *arena,
+                          struct tcb_loader *loader,
+                          struct tcb_error *error);
+
+// Does about `budget` units of work, where a unit is a value or a few bytes of text. Returns `TCB_PENDING`
+// while there is more, and `TCB_OK` when it has filled `table`. After that, or once the load has been
+// cancelled, it returns `TCB_ERROR_MISUSE`. `TCB_ERROR_ARENA_TOO_SMALL` says what was needed so far.
+tcb_status tcb_load_step(struct tcb_loader *loader,
+                         struct tcb_arena *arena,
+                         size_t budget,
+                         struct tcb_table *table,
+                         struct tcb_error *error);
+
+// `tcb_load_step` for `TCB_LAYOUT_COMPACT`.
+tcb_status tcb_load_step_compact(struct tcb_loader *loader,
+                                 struct tcb_arena *arena,
+                                 size_t budget,
+                                 struct tcb_table *table,
+                                 struct tcb_error *error);
+
+// Gives a reader for the field at this place in the schema. Keep it rather than asking for each row.
+tcb_status tcb_table_reader(const struct tcb_table *table, size_t field, struct tcb_reader *reader);
+
+// Gives the number of elements in the row's array, or 1 for a scalar. Returns `TCB_ABSENT` if the row is.
+tcb_status tcb_reader_length(const struct tcb_reader *reader, size_t row, size_t *length);
+
+// Gives one value, of the field's `value_type`. Returns `TCB_ABSENT` if the row or the element is.
+tcb_status tcb_reader_get(const struct tcb_reader *reader, size_t row, size_t element, void *value);
+
+// Gives the string that a code stands for. Returns `TCB_ABSENT` unless `code` is below the reader's `codes`.
+tcb_status tcb_reader_string(const struct tcb_reader *reader, uint32_t code, struct tcb_str *string);
+
+// Copies up to `capacity` values without their flags, and gives their `count`: a scalar field's from `row`
+// on, or the elements of that row's array. The compact layout unpacks them on the SIMD kernels.
+tcb_status tcb_reader_unpack(const struct tcb_reader *reader,
+                             size_t row,
+                             void *out,
+                             size_t capacity,
+                             size_t *count,
+                             struct tcb_error *error);
 
 // The `TCB_ABI_VERSION` that the library was built with.
 uint32_t tcb_abi_version(void);

@@ -18,7 +18,22 @@ impl Span {
         Self { start: start.expose_provenance(), size: count.saturating_mul(size_of::<T>()) }
     }
 
-    fn overlaps(self, other: Self) -> bool {
+    pub(crate) fn bytes(bytes: &[u8]) -> Self {
+        Self::of(bytes.as_ptr(), bytes.len())
+    }
+
+    /// The span of one `T`, if it can be there.
+    #[inline(always)]
+    pub(crate) fn usable<T>(start: *const T) -> Result<Self, tcb_status> {
+        match start {
+            _ if start.is_null() => Err(TCB_ERROR_NULL_ARGUMENT),
+            _ if !start.is_aligned() => Err(TCB_ERROR_MISALIGNED_ARGUMENT),
+            _ => Ok(Self::of(start, 1)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn overlaps(self, other: Self) -> bool {
         let reaches = |a: Self, b: Self| b.start.wrapping_sub(a.start) < a.size && b.size != 0;
         reaches(self, other) || reaches(other, self)
     }
@@ -102,7 +117,7 @@ pub(crate) unsafe fn call(
         return status;
     }
     if report.status == TCB_OK && body(&mut report).is_ok() {
-        return TCB_OK;
+        return report.status;
     }
     if !error.is_null() {
         // SAFETY: `inspect` found it aligned, and apart from the other arguments.
@@ -147,6 +162,12 @@ unsafe fn inspect(
         }
     }
     Ok(())
+}
+
+/// Looks into an argument before it is checked, to find the memory that it points to.
+pub(crate) unsafe fn peek<'a, T>(argument: *const T) -> Option<&'a T> {
+    // SAFETY: it is aligned and not null, and the caller vouches for its memory.
+    Span::usable(argument).ok().map(|_| unsafe { &*argument })
 }
 
 /// A checked argument as a slice. C passes null for an empty one, which Rust does not allow.

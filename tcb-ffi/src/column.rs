@@ -99,7 +99,7 @@ pub unsafe extern "C" fn tcb_column_open(
                 let tcb_core::Needs { values, entries, text, scratch, .. } = plan.needs(strings);
                 needs.write(tcb_column_needs { values, entries, text, scratch });
             }
-            let bytes = Span::of(file.bytes().as_ptr(), file.bytes().len());
+            let bytes = Span::bytes(file.bytes());
             let reader = Reader { cursor: plan.cursor(), plan, strings, dictionary: None };
             State::fill(column, [bytes, Span::default()], reader);
             Ok(())

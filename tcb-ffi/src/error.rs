@@ -122,7 +122,7 @@ unsafe fn name<'a>(name: *const c_char) -> &'a str {
 /// The sentences of the statuses that tcb-core does not know.
 fn border_message(error: &tcb_error) -> tcb_core::Message {
     let sentence = match error.status {
-        TCB_OK => "no error",
+        TCB_OK | TCB_PENDING | TCB_ABSENT => "no error",
         TCB_ERROR_NULL_ARGUMENT => "argument # is null",
         TCB_ERROR_MISALIGNED_ARGUMENT => "argument # is misaligned",
         TCB_ERROR_OVERLAPPING_ARGUMENT => "argument # overlaps other memory of the call",

@@ -9,22 +9,34 @@
 #![no_std]
 #![allow(unsafe_code, non_camel_case_types, clippy::missing_safety_doc, clippy::too_many_arguments)]
 
+mod arena;
 mod arguments;
 mod column;
 #[cfg(feature = "envelope")]
 mod envelope;
 mod error;
 mod file;
+mod keys;
+mod links;
+mod load;
+mod schema;
 mod state;
 mod status;
+mod table;
 mod value;
 mod version;
 
+pub use arena::*;
 pub use column::*;
 #[cfg(feature = "envelope")]
 pub use envelope::*;
 pub use error::*;
 pub use file::*;
+pub use keys::*;
+pub use links::*;
+pub use load::*;
+pub use schema::*;
 pub use status::*;
+pub use table::*;
 pub use value::*;
 pub use version::*;

@@ -1,11 +1,19 @@
 //! Keeps Rust values in opaque storage that C owns.
 
 use crate::arguments::Span;
+use crate::status::{TCB_ERROR_INVALID_ARGUMENT, TCB_ERROR_OVERLAPPING_ARGUMENT, tcb_status};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     File = 1,
     Column,
+    Measurement,
+    Loader,
+    Table,
+    Reader,
+    Index,
+    Linker,
+    Links,
 }
 
 /// Tells filled storage from zeroed storage and from that of another kind.
@@ -31,15 +39,17 @@ pub(crate) struct Filled<T> {
     pub(crate) value: T,
 }
 
-/// A C struct that is only storage for a `Value`.
+/// A C struct that begins with storage for a `Value`.
 pub(crate) trait State: Sized {
     const KIND: Kind;
+    /// The bytes of that storage.
+    const ROOM: usize = size_of::<Self>();
     type Value;
 
     /// The storage as what it holds. It may not be filled yet.
     fn filled(storage: *const Self) -> *mut Filled<Self::Value> {
         const {
-            assert!(size_of::<Filled<Self::Value>>() <= size_of::<Self>());
+            assert!(size_of::<Filled<Self::Value>>() <= Self::ROOM);
             assert!(align_of::<Filled<Self::Value>>() <= align_of::<Self>());
         }
         storage.cast_mut().cast()
@@ -51,6 +61,39 @@ pub(crate) trait State: Sized {
         let preamble = Preamble { mark: MARK + Self::KIND as usize, borrowed };
         // SAFETY: the storage is large enough and aligned, as `filled` asserts.
         unsafe { Self::filled(storage).write(Filled { preamble, value }) }
+    }
+
+    /// Checks a state on its own.
+    #[inline(always)]
+    unsafe fn checked<'a>(storage: *const Self) -> Result<&'a Self::Value, tcb_status> {
+        Span::usable(storage)?;
+        // SAFETY: it is aligned and not null, and the value is read only if the mark is there.
+        unsafe {
+            (*Self::filled(storage))
+                .preamble
+                .borrowed_by(Self::KIND as u8)
+                .ok_or(TCB_ERROR_INVALID_ARGUMENT)?;
+            Ok(Self::get(storage))
+        }
+    }
+
+    /// A lighter `call`, for what a game does with every row: one state, one output and no `tcb_error`.
+    #[inline(always)]
+    unsafe fn query<T>(
+        storage: *const Self,
+        out: *mut T,
+        body: impl FnOnce(&Self::Value) -> tcb_status,
+    ) -> tcb_status {
+        // SAFETY: the caller vouches for the memory of the arguments.
+        match unsafe { (Self::checked(storage), Span::usable(out)) } {
+            (Err(status), _) | (_, Err(status)) => status,
+            (Ok(value), Ok(out)) => {
+                // SAFETY: the state was just checked.
+                let table = unsafe { (*Self::filled(storage)).preamble.borrowed[0] };
+                let apart = !out.overlaps(Span::of(storage, 1)) && !out.overlaps(table);
+                if apart { body(value) } else { TCB_ERROR_OVERLAPPING_ARGUMENT }
+            }
+        }
     }
 
     /// `storage` is a checked state.

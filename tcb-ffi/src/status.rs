@@ -1,10 +1,14 @@
 //! The numbers of the statuses. Those below 100 are tcb-core's error kinds, as a test shows.
 
-/// `TCB_OK` or one of `TCB_ERROR_*`. The numbers never change, and later versions may add more.
+/// One of `TCB_ERROR_*` if it is above 0. The numbers never change, and later versions may add errors.
 pub type tcb_status = i32;
 
 /// Success.
 pub const TCB_OK: tcb_status = 0;
+/// No error: the work needs more steps.
+pub const TCB_PENDING: tcb_status = -1;
+/// No error: there is no such value.
+pub const TCB_ABSENT: tcb_status = -2;
 /// The file is shorter than its contents.
 pub const TCB_ERROR_TRUNCATED: tcb_status = 1;
 /// The bytes are not a TCB file.

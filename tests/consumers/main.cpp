@@ -1,6 +1,13 @@
-#include <tcb.h>
+#include <tcb.hpp>
 
-int main(void) {
-    tcb_file file;
-    return tcb_file_open(TCB_ABI_VERSION, "JSON", 4, NULL, &file, NULL) != TCB_ERROR_SIGNATURE;
+struct Item {
+    int32_t id;
+};
+
+constexpr auto tcb_describe(tcb::Type<Item>) { return tcb::describe("Item", {TCB_FIELD(Item, id, 1)}); }
+
+int main() {
+    alignas(16) static std::byte memory[256];
+    tcb::Arena arena{memory};
+    return tcb::load<Item>("JSON", arena).error().message().view() != "Item: this is not a TCB file";
 }

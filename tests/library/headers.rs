@@ -66,8 +66,12 @@ fn every_file_states_the_version_of_the_package() {
 }
 
 #[test]
-fn the_c_header_survives_engines_macros_as_c_and_cpp() {
+fn both_headers_survive_engines_macros() {
     let text = format!("{ENGINE_MACROS}\n#include <tcb.h>\n#include <tcb.h>\n");
     run(c().arg("-fsyntax-only").arg("-ffreestanding").arg(source("macros.c", &text)));
-    run(cpp().arg("-fsyntax-only").arg(source("macros.cpp", &text)));
+    let text =
+        format!("{ENGINE_MACROS}\n#include <tcb.hpp>\n#include <tcb.hpp>\n#ifndef max\n#error\n#endif\n");
+    for standard in ["-std=c++17", "-std=c++20"] {
+        run(cpp().args([standard, "-fsyntax-only"]).arg(source("macros.cpp", &text)));
+    }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::toolchain::{cpp, program, run};
+use crate::toolchain::{c, cpp, program, run};
 
 fn native(name: &str) -> Command {
     let mut compiler = cpp();
@@ -34,4 +34,24 @@ fn columns_give_the_digests_and_the_refusals() {
 #[test]
 fn bad_arguments_give_a_status() {
     run(&mut native("arguments"));
+}
+
+#[test]
+fn the_c_example_finds_the_sword() {
+    assert_eq!(run(&mut program(c(), "examples/minimal.c")), "Rusty Sword weighs 3.5\n");
+}
+
+#[test]
+fn the_game_reloads_and_survives_a_bad_reload() {
+    let mut game = program(cpp(), "examples/game/main.cpp");
+    let played = run(&mut game);
+    assert!(played.contains("Irrlichtmoor (uneasy music)\n  Bog Wisp\n     10% Tin Lantern\n"), "{played}");
+    assert!(played.contains("The Bellwarden, a boss") && played.ends_with("forges 불꽃검.\n"), "{played}");
+    assert_eq!(played.matches("Loaded ").count(), 2, "{played}");
+
+    let played = run(game.args(["examples/data/tables", "examples/data/sheets"]));
+    assert!(
+        played.contains("Not loaded: Item: the file has 0 bytes") && played.ends_with("forges 불꽃검.\n"),
+        "{played}"
+    );
 }

@@ -102,7 +102,7 @@ void messages() {
     EXPECT(tcb_error_message(&made, text, 4) == 2 && std::string_view(text) == "Zo");
     EXPECT(tcb_error_message(&made, text, 0) == 0 && tcb_error_message(nullptr, text, 4) == 0 && text[0] == 'Z');
     EXPECT(tcb_error_message(&made, nullptr, 4) == 0);
-    made.status = -1;
+    made.status = 99;
     EXPECT(message(made) == "unknown status");
 }
 

@@ -1,0 +1,106 @@
+// A small game: six related tables in static memory, loaded over frames and reloaded while in use.
+//
+//   game examples/data/tables
+#include <cstdio>
+
+#include "tables.hpp"
+
+using namespace lanternfall;
+
+namespace {
+
+// `tcb budget` prints what the tables need. A reload takes a second arena of the same size.
+constexpr size_t table_budget = 16 << 10;
+// Tiny, so that these small tables take a few frames. A real game would allow tens of thousands of units.
+constexpr size_t work_per_frame = 500;
+
+// Reads each table into one buffer, which is free again once that table is loaded.
+struct Folder {
+    const char* path;
+
+    tcb::Bytes operator()(const char* table) const {
+        static std::byte buffer[8 << 10];
+        char name[512];
+        std::snprintf(name, sizeof name, "%s/%s.tcb", path, table);
+        std::FILE* file = std::fopen(name, "rb");
+        if (!file) return std::perror(name), tcb::Bytes{};
+        const size_t size = std::fread(buffer, 1, sizeof buffer, file);
+        std::fclose(file);
+        return {buffer, size};
+    }
+};
+
+alignas(16) std::byte memory[2][table_budget];
+tcb::Arena live{memory[0]}, spare{memory[1]};
+Tables tables;
+
+// Loads into the spare arena while frames go on, so a failure never harms the tables in use.
+template <class Frame> bool reload(Folder folder, Frame run_frame) {
+    spare.rewind();
+    tcb::Loader<Tables, Folder> loader{folder, spare};
+    int frames = 1;
+    for (; !loader.step(work_per_frame); ++frames) run_frame();
+
+    const auto loaded = loader.finish();
+    if (!loaded) {
+        std::printf("Not loaded: %s\n", loaded.error().message().c_str());
+        return false;
+    }
+    tables = *loaded;
+    swap(live, spare);
+    std::printf("Loaded %zu bytes of tables over %d frames.\n", live.used(), frames);
+    return true;
+}
+
+// The hero holds keys, not pointers, and so outlives a reload.
+struct Hero {
+    int32_t level = 1;
+    int64_t experience = 0;
+    int32_t weapon = 1001;
+};
+
+void fight(Hero& hero, const Monster& monster) {
+    hero.experience += monster.stats.health;
+    // Level is compact and Drop lies in columns, yet both read like rows.
+    while (const auto next = tables.level.find(hero.level + 1)) {
+        if (next->experience > hero.experience) break;
+        hero.level = next->level;
+    }
+}
+
+void explore(Hero& hero, const Zone& zone) {
+    std::printf("%s (%s music)\n", zone.name.c_str(), tables.zone.column(&Zone::music).string(zone.music).c_str());
+    for (const Monster& monster : tables.monster_by_zone(zone.code)) {
+        fight(hero, monster);
+        std::printf("  %s%s\n", monster.name.c_str(), has(monster.traits, Traits::Boss) ? ", a boss" : "");
+        for (size_t drop : tables.drop.find_rows<1>(monster.id)) {
+            const Item& item = tables.item[tables.drop_item.get(drop)];
+            std::printf("    %3.0f%% %s\n", 100 * tables.drop[drop].chance, item.name.c_str());
+        }
+    }
+}
+
+void visit_smith(Hero& hero) {
+    const size_t row = tables.item.find_row(hero.weapon);
+    if (const Item* better = tables.item.at(tables.item_upgrade.get(row))) {
+        hero.weapon = better->id;
+        std::printf("At level %d the smith forges %s.\n", hero.level, better->name.c_str());
+    }
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+    const Folder folder{count > 1 ? arguments[1] : "examples/data/tables"};
+    if (!reload(folder, [] { /* draw the loading screen */ })) return 1;
+
+    Hero hero;
+    for (const Zone& zone : tables.zone) explore(hero, zone);
+    visit_smith(hero);
+
+    // A designer has saved a sheet. The hero keeps fighting on the old tables until the new ones are whole.
+    reload(count > 2 ? Folder{arguments[2]} : folder, [&] {
+        if (const Monster* rat = tables.monster_by_id(1)) fight(hero, *rat);
+    });
+    visit_smith(hero);
+}
