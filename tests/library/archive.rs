@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use crate::toolchain::{ARCHIVE, c, made, run, source};
@@ -18,7 +19,7 @@ const OPENS_NOTHING: &str = "
     }
 ";
 
-fn symbols(arguments: &[&str], path: &std::path::Path) -> BTreeSet<String> {
+fn symbols(arguments: &[&str], path: &Path) -> BTreeSet<String> {
     let listing = run(Command::new("nm").arg("--format=posix").args(arguments).arg(path));
     listing.lines().filter_map(|line| Some(line.split_once(' ')?.0.to_owned())).collect()
 }
@@ -89,6 +90,13 @@ fn it_links_into_a_shared_object() {
     let host = source("host.c", "int plugin(void);\nint main(void) { return !plugin(); }\n");
     run(c().arg(host).arg(&library).arg("-o").arg(made("host")));
     run(&mut Command::new(made("host")));
+}
+
+#[test]
+fn a_game_that_loads_rows_does_not_link_the_compact_loader() {
+    run(c().arg("examples/minimal.c").arg(&*ARCHIVE).args(["-Wl,--gc-sections", "-o"]).arg(made("rows")));
+    let packs = |path: &Path| symbols(&[], path).iter().any(|name| name.contains("packer"));
+    assert!(packs(&ARCHIVE) && !packs(&made("rows")));
 }
 
 #[test]

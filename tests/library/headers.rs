@@ -75,3 +75,32 @@ fn both_headers_survive_engines_macros() {
         run(cpp().args([standard, "-fsyntax-only"]).arg(source("macros.cpp", &text)));
     }
 }
+
+#[test]
+fn what_cannot_be_loaded_does_not_compile() {
+    let cases = [
+        ("int32_t id;", "(void)table.find(1);", ""),
+        ("uint32_t id;", "", "no column can be loaded"),
+        ("const char* id;", "", "no column can be loaded"),
+        ("tcb::Array<tcb::Array<float>> id;", "", "no column can be loaded"),
+        ("enum Closed { a } id;", "", "declare the enum"),
+        ("int32_t id; ~Row() {}", "", "trivially copyable"),
+        ("int32_t id;", "(void)table.find(\"one\");", "do not fit the key"),
+        ("int32_t id;", "(void)table.find<1>(1);", "no key with this number"),
+        ("int32_t id;", "tcb::Arena arena{nullptr, 0}; tcb::load<Row>({}, arena);", "nodiscard"),
+    ];
+    for (members, body, complaint) in cases {
+        let text = format!(
+            "#include <tcb.hpp>
+            struct Row {{ {members} }};
+            constexpr auto tcb_describe(tcb::Type<Row>) {{
+                return tcb::describe(\"Row\", {{TCB_FIELD(Row, id, 1)}}, {{tcb::Key{{1}}}});
+            }}
+            void play([[maybe_unused]] const tcb::Table<Row>& table) {{ {body} }}\n"
+        );
+        let output = cpp().args(["-S", "-o", "-"]).arg(source("refused.cpp", &text)).output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.success(), complaint.is_empty(), "{members} {body}\n{printed}");
+        assert!(printed.contains(complaint), "{members} {body}\n{printed}");
+    }
+}

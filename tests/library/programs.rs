@@ -32,6 +32,16 @@ fn columns_give_the_digests_and_the_refusals() {
 }
 
 #[test]
+fn every_layout_gives_the_digests_in_shuffled_order() {
+    run(native("layouts").args(sets()));
+}
+
+#[test]
+fn the_cpp_layer_reads_every_layout_alike() {
+    run(&mut native("tables"));
+}
+
+#[test]
 fn bad_arguments_give_a_status() {
     run(&mut native("arguments"));
 }

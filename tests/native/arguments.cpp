@@ -94,6 +94,55 @@ void reading(Bytes& bytes) {
     EXPECT(std::string_view(name.data) == "Rusty Sword");
 }
 
+void loading(Bytes& bytes) {
+    const tcb_file file = open_file(bytes);
+    tcb_field field{1, "id", 0, TCB_TYPE_I32, 0, 0, 0};
+    const tcb_key key{{1}, 0};
+    tcb_schema schema{0, "Item", sizeof(int32_t), nullptr, 1, &key, 1};
+    tcb_load_options options{};
+    alignas(16) static char memory[4096];
+    tcb_arena arena{memory, sizeof memory, 0, 0}, over{memory, 16, 32, 0}, on_file{bytes.data(), 64, 0, 0};
+    tcb_table table{};
+    tcb_measurement unmeasured{};
+    auto load = [&](tcb_arena* into) { return tcb_load(&file, &schema, &options, into, &table, &error); };
+    REFUSED(load(&arena), NULL, 2);
+    schema.fields = &field;
+    REFUSED(load(nullptr), NULL, 4);
+    REFUSED(load(shifted(&arena)), MISALIGNED, 4);
+    REFUSED(load(&over), INVALID, 4);
+    REFUSED(load(&on_file), OVERLAPPING, 4);
+    REFUSED(tcb_load(&file, &schema, nullptr, &arena, reinterpret_cast<tcb_table*>(memory), &error), OVERLAPPING, 4);
+    REFUSED(tcb_load_compact(&file, &schema, nullptr, &arena, &table, &error), INVALID, 3);
+    options.measured = &unmeasured;
+    REFUSED(load(&arena), INVALID, 3);
+    options.measured = nullptr;
+    field.offset = 4;
+    EXPECT(load(&arena) == TCB_ERROR_BAD_SCHEMA && error.field == field.name);
+    field.offset = 0;
+
+    tcb_reader reader{};
+    tcb_index index{};
+    int32_t id;
+    EXPECT(tcb_table_reader(&table, 0, &reader) == TCB_ERROR_INVALID_ARGUMENT && arena.used == 0);
+    EXPECT(tcb_find_integer(&index, 1001) == TCB_NO_ROW && tcb_find_integer(nullptr, 1001) == TCB_NO_ROW);
+
+    // A loader whose memory another call has used, its own copy included, goes no further.
+    tcb_loader loader, copy;
+    EXPECT(tcb_load_begin(&file, &schema, nullptr, &arena, &loader, &error) == TCB_OK);
+    copy = loader;
+    EXPECT(tcb_load_step(&loader, &arena, 0, &table, &error) == TCB_PENDING);
+    EXPECT(tcb_load_step(&copy, &arena, 0, &table, &error) == TCB_ERROR_MISUSE);
+    EXPECT(tcb_load_step(&loader, &arena, SIZE_MAX, &table, &error) == TCB_OK);
+    EXPECT(tcb_load_step(&loader, &arena, SIZE_MAX, &table, &error) == TCB_ERROR_MISUSE);
+
+    EXPECT(tcb_table_reader(&table, 1, &reader) == TCB_ERROR_INVALID_ARGUMENT);
+    EXPECT(tcb_table_reader(&table, 0, shifted(&reader)) == TCB_ERROR_MISALIGNED_ARGUMENT);
+    EXPECT(tcb_table_reader(&table, 0, &reader) == TCB_OK);
+    EXPECT(tcb_reader_get(&reader, 0, 0, nullptr) == TCB_ERROR_NULL_ARGUMENT);
+    EXPECT(tcb_reader_get(&reader, 0, 0, memory) == TCB_ERROR_OVERLAPPING_ARGUMENT);
+    EXPECT(tcb_reader_get(&reader, 12, 0, &id) == TCB_ABSENT && tcb_reader_get(&reader, 11, 0, &id) == TCB_OK && id == 1012);
+}
+
 void messages() {
     tcb_error made{};
     made.status = TCB_ERROR_MISSING_FIELD;
@@ -112,5 +161,6 @@ int main() {
     Bytes bytes = read_file("examples/data/tables/Item.tcb");
     opening(bytes);
     reading(bytes);
+    loading(bytes);
     messages();
 }
