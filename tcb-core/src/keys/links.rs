@@ -98,11 +98,9 @@ impl<'t, 'a> Linker<'t, 'a> {
             return Err(refuse(ErrorKind::BadSchema, 0, 0));
         }
         let too_small = refuse(ErrorKind::ArenaTooSmall, self.arena.free(), size);
-        let words = self
-            .arena
-            .free_bytes()
-            .get_mut(..size)
-            .and_then(|bytes| bytemuck::try_cast_slice_mut(bytes).ok());
+        // Only an empty arena is not aligned.
+        let words = self.arena.free_bytes().get_mut(..size);
+        let words = words.map(|bytes| bytemuck::try_cast_slice_mut(bytes).unwrap_or_default());
         let (starts, targets): (&mut [u32], _) =
             words.and_then(|words| words.split_at_mut_checked(starts)).ok_or(too_small)?;
         for _ in 0..=budget / LOOKUP_WORK {

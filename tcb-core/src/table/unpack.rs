@@ -24,7 +24,8 @@ impl FieldView<'_> {
         let out = head(out, count << scale);
         let kernels = if self.portable { Kernels::PORTABLE } else { Kernels::best() };
         let bits = self.record.meaning == Meaning::Plain && of.value != ValueType::Str;
-        if SMALL || !self.compact || of.value == ValueType::Uuid {
+        // An empty buffer may have any address.
+        if SMALL || !self.compact || of.value == ValueType::Uuid || count == 0 {
             for (index, slot) in out.chunks_mut(size).enumerate() {
                 put(slot, self.any_value(first + index * step));
             }

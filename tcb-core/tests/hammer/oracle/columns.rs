@@ -85,7 +85,7 @@ fn whole_shape(plan: &Plan) -> Result<Shape> {
         flags
     };
     let mut offsets = Buffer::new(4 * needs.offsets);
-    let offsets = plan.decode_offsets(bytemuck::cast_slice_mut(&mut offsets))?;
+    let offsets = plan.decode_offsets(bytemuck::try_cast_slice_mut(&mut offsets).unwrap_or_default())?;
     Ok((
         flags(plan.decode_presence(&mut Buffer::new(needs.presence))?, plan.column().rows()),
         flags(plan.decode_element_presence(&mut Buffer::new(needs.element_presence))?, needs.values),

@@ -36,7 +36,9 @@ pub fn unsealed(input: &[u8], choices: &mut Choices) -> Buffer {
     } else {
         assert!(*file == *before && *copy == *Buffer::new(input.len()), "a refusal wrote something");
     }
-    if let Some(plain) = plain.filter(|_| !damaged && given == [key, mac_key] && input[4..8] == *b"k\0\0\0") {
+    if let Some(plain) =
+        plain.filter(|_| !damaged && given == [key, mac_key] && input.starts_with(b"TCB\0k\0\0\0"))
+    {
         assert_eq!((outcome, &*file), (Ok(()), &*plain));
     }
     file

@@ -10,7 +10,7 @@ use super::plain::{self, Value};
 use super::schemas::Draft;
 
 /// The rows that have each key.
-type Groups<'v> = BTreeMap<Vec<&'v Value>, Vec<usize>>;
+pub type Groups<'v> = BTreeMap<Vec<&'v Value>, Vec<usize>>;
 
 pub fn groups<'v>(columns: &'v [plain::Column], numbers: &[usize], rows: usize) -> Groups<'v> {
     let mut groups = Groups::new();

@@ -19,7 +19,7 @@ pub enum Placement {
 
 thread_local!(pub static PLACEMENT: Cell<Placement> = const { Cell::new(Placement::Heap) });
 
-/// It is aligned for any type whose size divides its own, up to [`Arena::ALIGN`].
+/// Unless empty, it is aligned for any type whose size divides its own, up to [`Arena::ALIGN`].
 pub struct Buffer {
     start: *mut u8,
     size: usize,
@@ -27,12 +27,14 @@ pub struct Buffer {
 }
 
 fn layout(size: usize) -> Layout {
-    Layout::from_size_align(size.max(1), Arena::ALIGN).unwrap()
+    Layout::from_size_align(size, Arena::ALIGN).unwrap()
 }
 
 impl Buffer {
     pub fn new(size: usize) -> Self {
         let (start, pages) = match PLACEMENT.get() {
+            // Where Rust puts an empty slice of bytes, which is aligned for nothing else.
+            Placement::Heap if size == 0 => (std::ptr::dangling_mut(), None),
             // SAFETY: the layout is not empty.
             Placement::Heap => (unsafe { alloc(layout(size)) }, None),
             placement => {
@@ -90,7 +92,7 @@ impl DerefMut for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if self.pages.is_none() {
+        if self.pages.is_none() && self.size > 0 {
             // SAFETY: it came from `alloc` with this layout.
             unsafe { dealloc(self.start, layout(self.size)) };
         }
