@@ -2,6 +2,7 @@
 
 mod cost;
 mod hostile;
+mod kinds;
 mod oracle;
 mod replays;
 mod samples;

@@ -1,7 +1,5 @@
 //! The fuzzers' checks on fixed input, so that every platform runs them.
 
-use tcb_core::format::header;
-
 use crate::{oracle, samples};
 
 /// Any input suits any fuzzer, so a finding need not say which one made it.
@@ -20,8 +18,8 @@ fn made_up_tables_load_or_are_refused() {
 
 #[test]
 fn the_seeds_pass_with_a_nonce_each() {
-    for (mut bytes, nonce) in samples::seeds().zip(0u16..) {
-        bytes.iter_mut().skip(header::NONCE.start).zip(nonce.to_le_bytes()).for_each(|(to, byte)| *to = byte);
+    for (bytes, nonce) in samples::seeds().zip(0..) {
+        let bytes = samples::with_nonce(bytes, nonce);
         oracle::bytes(&bytes);
         oracle::differential(&bytes);
     }

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use tcb_core::format::header;
+
 use crate::oracle::plain_file::File;
 
 /// A set's tables with their names, in order.
@@ -31,4 +33,10 @@ pub fn columns() -> Vec<(String, Vec<u8>)> {
 pub fn seeds() -> impl Iterator<Item = Vec<u8>> {
     let whole = ["conformance", "refused", "sealed", "findings"].into_iter().flat_map(set);
     whole.chain(columns()).map(|(_, bytes)| bytes).filter(|bytes| bytes.len() <= 2048)
+}
+
+/// The same table, on which a fuzzer makes other choices.
+pub fn with_nonce(mut file: Vec<u8>, nonce: u16) -> Vec<u8> {
+    file.iter_mut().skip(header::NONCE.start).zip(nonce.to_le_bytes()).for_each(|(to, byte)| *to = byte);
+    file
 }

@@ -3,12 +3,10 @@
 
 use std::collections::HashSet;
 
-use tcb_core::envelope::{Keys, unseal, unseal_into};
 use tcb_core::format::{Encoding, header};
 use tcb_core::{Arena, ErrorKind, File, Key, Limits, LoadOptions, Schema, load, measure};
 
 use crate::oracle::choices::Choices;
-use crate::oracle::envelope::{KEY, MAC_KEY};
 use crate::oracle::loading::LAYOUTS;
 use crate::oracle::memory::{Buffer, PLACEMENT, Placement};
 use crate::oracle::{self, plain_file};
@@ -120,28 +118,5 @@ fn nothing_outside_the_buffers_is_touched() {
             assert!(!is_sound(&bytes, choices), "{name}");
         }
         (0..1000u32).for_each(|seed| oracle::structured(&seed.to_be_bytes()));
-    }
-}
-
-#[test]
-fn with_a_mac_key_every_changed_bit_is_refused() {
-    let table =
-        tcb_write::Column::new(1, tcb_write::Values::strings(["more than one block of the cipher"; 3]));
-    let plain =
-        tcb_write::Table::new(3, vec![table.pin(tcb_write::Level::Values, Encoding::Raw)]).encode().unwrap();
-    for key in [None, Some(&KEY)] {
-        let (mut sealed, keys) = (plain.clone(), Keys::new(key, Some(&MAC_KEY)));
-        tcb_write::seal(&mut sealed, key, keys.mac).unwrap();
-        for bit in 0..8 * sealed.len() {
-            let mut changed = sealed.clone();
-            changed[bit / 8] ^= 1 << (bit % 8);
-            let kind = unseal(&mut changed, &keys).unwrap_err().kind();
-            assert!(kind == ErrorKind::BadMac || bit / 8 < header::VERSION.end, "bit {bit}: {kind:?}");
-            changed[bit / 8] ^= 1 << (bit % 8);
-            assert_eq!(changed, sealed);
-        }
-        let mut out = Buffer::new(sealed.len());
-        assert!((0..sealed.len()).all(|length| unseal_into(&sealed[..length], &keys, &mut out).is_err()));
-        assert_eq!(*unseal_into(&sealed, &keys, &mut out).unwrap(), *plain);
     }
 }
