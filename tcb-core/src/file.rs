@@ -39,7 +39,7 @@ impl Header {
 fn identify<'f>(block: &mut Block<'f>) -> Outcome<&'f [u8; header::LEN]> {
     let bytes = block.bytes;
     if bytes.iter().zip(&header::MAGIC).any(|(byte, magic)| byte != magic) {
-        return Err(block.fail(ErrorKind::Signature, 0, 0, 0));
+        return Err(block.fault(ErrorKind::Signature, 0, 0));
     }
     let too_short = || block.fail(ErrorKind::Truncated, 0, bytes.len() as i32, header::LEN as u32);
     let fixed = bytes.first_chunk().ok_or_else(too_short)?;
@@ -56,10 +56,10 @@ fn check_header<'f>(block: &mut Block<'f>) -> Outcome<&'f [u8; header::LEN]> {
     let fixed = identify(block)?;
     let (flags, cipher) = (fixed[header::FLAGS], fixed[header::CIPHER]);
     if flags & !header::FLAG_ENCRYPTED != 0 {
-        return Err(block.fail(ErrorKind::Flags, header::FLAGS as u32, flags.into(), 0));
+        return Err(block.fault(ErrorKind::Flags, header::FLAGS as u32, flags.into()));
     }
     if cipher != if flags != 0 { header::CIPHER_CHACHA20 } else { 0 } {
-        return Err(block.fail(ErrorKind::Cipher, header::CIPHER as u32, cipher.into(), 0));
+        return Err(block.fault(ErrorKind::Cipher, header::CIPHER as u32, cipher.into()));
     }
     Ok(fixed)
 }
@@ -106,6 +106,7 @@ impl<'f> File<'f> {
     }
 
     /// Opens a file: checks its header and descriptors, and none of its blocks.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn open_with(bytes: &'f [u8], options: &Options) -> Result<Self> {
         let options = Options { limits: options.limits.clamped(), ..*options };
         let mut file = Self { bytes, options, version: 0, rows: 0, first: Position::START };
@@ -123,10 +124,10 @@ impl<'f> File<'f> {
     fn check(&mut self, block: &mut Block) -> Outcome {
         let fixed = check_header(block)?;
         if fixed[header::FLAGS] != 0 {
-            return Err(block.fail(ErrorKind::MissingKey, 0, 0, 0));
+            return Err(block.fault(ErrorKind::MissingKey, 0, 0));
         }
         if word(fixed, header::KEY_CHECK.start).to_le_bytes() != header::MAGIC {
-            return Err(block.fail(ErrorKind::KeyCheck, header::KEY_CHECK.start as u32, 0, 0));
+            return Err(block.fault(ErrorKind::KeyCheck, header::KEY_CHECK.start as u32, 0));
         }
         let (at, limits) = (&mut self.first.descriptor, &self.options.limits);
         (self.version, *at) = (word(fixed, header::VERSION.start), header::LEN as u32);
@@ -235,7 +236,7 @@ impl<'f> File<'f> {
                 let (start, tag) = (at, self.descriptor(block, &mut at)?.tag);
                 if held.iter().take(index).any(|&earlier| earlier == tag) {
                     block.error.tag = tag;
-                    return Err(block.fail(ErrorKind::DuplicateTag, start, 0, 0));
+                    return Err(block.fault(ErrorKind::DuplicateTag, start, 0));
                 }
                 if let Some(slot) = held.get_mut(index) {
                     (*slot, resume) = (tag, at);

@@ -300,6 +300,7 @@ impl ColumnType {
     }
 
     /// The descriptor's `wire` byte in version 107.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub const fn to_wire(self) -> u8 {
         self.element as u8
             | (self.array as u8) << wire::KIND_SHIFT

@@ -39,6 +39,11 @@ pub enum ValueType {
 }
 
 impl ValueType {
+    const ALL: [Self; 12] = {
+        use ValueType::*;
+        [Enum, Bool, I32, I64, F32, F64, Str, Uuid, Ticks, Code8, Code16, Code32]
+    };
+
     /// The type with this number.
     pub fn from_number(number: u8) -> Option<Self> {
         bytemuck::checked::try_cast(number).ok()
@@ -59,6 +64,7 @@ impl ValueType {
     }
 
     /// The element that this type stands for on the wire.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub const fn element(self) -> Element {
         match self {
             Self::Enum => Element::Varint,
@@ -74,10 +80,19 @@ impl ValueType {
 
     /// Whether a column of `element` can be decoded to this type.
     pub const fn accepts(self, element: Element) -> bool {
-        match self {
-            Self::Ticks => matches!(element, Element::I64),
-            _ => element.reads_as(self.element()),
-        }
+        // Worked out beforehand: a byte for each type, with a bit for each element.
+        const ACCEPTED: [u8; ValueType::ALL.len()] = {
+            let (mut table, mut at) = ([0; _], 0);
+            while at < 8 * ValueType::ALL.len() {
+                let (to, element) = (ValueType::ALL[at / 8], Element::ALL[at % 8]);
+                let widens = !matches!(to, ValueType::Ticks) && element.reads_as(to.element());
+                table[to as usize] |=
+                    ((widens || element as u8 == to.element() as u8) as u8) << element as u8;
+                at += 1;
+            }
+            table
+        };
+        ACCEPTED[self as usize] >> element as u8 & 1 != 0
     }
 
     /// The bytes of one value on this target.

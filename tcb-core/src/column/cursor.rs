@@ -7,7 +7,7 @@ use crate::error::{ErrorKind, Result};
 use crate::file::Column;
 use crate::format::ColumnType;
 use crate::kernels::WINDOW;
-use crate::store::Dictionary;
+use crate::store::{Dictionary, as_text};
 use crate::streams::{Block, Outcome, Values, head};
 use crate::value::{Value, ValueType};
 
@@ -113,18 +113,19 @@ impl<'f> Cursor<'f> {
 
     /// Reads whether each row is present.
     pub fn read_presence(&mut self, out: &mut [bool]) -> Result<usize> {
-        self.reading(|block, cursor| read(block, &mut cursor.parts.presence, out))
+        read_flags(&self.column, &mut self.parts.presence, out)
     }
 
     /// Reads whether each element is present.
     pub fn read_element_presence(&mut self, out: &mut [bool]) -> Result<usize> {
-        self.reading(|block, cursor| read(block, &mut cursor.parts.element_presence, out))
+        read_flags(&self.column, &mut self.parts.element_presence, out)
     }
 
     #[inline(always)]
     fn reading(&mut self, work: impl FnOnce(&mut Block<'f>, &mut Self) -> Outcome<usize>) -> Result<usize> {
         let mut block = Block::of(&self.column);
-        work(&mut block, self).map_err(|_| block.error)
+        let outcome = work(&mut block, self);
+        block.counted(outcome)
     }
 
     fn check(&self, block: &mut Block, to: ValueType) -> Outcome {
@@ -137,6 +138,12 @@ impl<'f> Cursor<'f> {
             Ok(())
         }
     }
+}
+
+fn read_flags(column: &Column, flags: &mut Values, out: &mut [bool]) -> Result<usize> {
+    let block = &mut Block::of(column);
+    let outcome = read(block, flags, out);
+    block.counted(outcome)
 }
 
 fn read<T: Value>(block: &mut Block, values: &mut Values, out: &mut [T]) -> Outcome<usize> {
@@ -173,8 +180,8 @@ fn next_raw<'f>(block: &mut Block<'f>, values: &mut Values) -> Outcome<&'f str> 
     let (mut stream, index) = (values.stream, values.entries - values.stream.left);
     loop {
         if let Some(bytes) = stream.step_raw_string(block)? {
-            let text = core::str::from_utf8(bytes)
-                .map_err(|_| block.fail(ErrorKind::Utf8, stream.at(), index as i32, 0))?;
+            let text =
+                as_text(bytes).ok_or_else(|| block.fault(ErrorKind::Utf8, stream.at(), index as i32))?;
             values.stream = stream;
             return Ok(text);
         }

@@ -2,11 +2,11 @@
 
 use bytemuck::try_cast_slice_mut;
 
-use super::plan::Plan;
+use super::plan::{Needs, Plan};
 use super::scan::Lists;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::store::Dictionary;
-use crate::streams::{Block, CHUNK, ListKind, Mode, Outcome, Sink, Span, Values, Walk, head};
+use crate::streams::{Block, CHUNK, ListKind, Mode, Outcome, Sink, Span, Values, Walk};
 
 /// Where a dictionary's text lives. Front-coded and joined strings are always expanded, with a NUL after each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +25,34 @@ pub enum Strings {
 impl Strings {
     pub(crate) fn mode(self, lists: &Lists) -> Mode {
         if self != Self::Copied && lists.entries.is_plain() { Mode::Borrow } else { Mode::Expand }
+    }
+}
+
+/// Where a dictionary is made. Counting needs only the scratch.
+#[derive(Debug, Default)]
+pub struct Buffers<'a, 's> {
+    pub spans: &'a mut [u8],
+    pub text: &'a mut [u8],
+    pub scratch: &'s mut [u8],
+}
+
+impl<'a, 's> Buffers<'a, 's> {
+    /// Divides a caller's memory, if there is enough.
+    fn fit(block: &mut Block, needs: &Needs, memory: &'a mut [u8], scratch: &'s mut [u8]) -> Outcome<Self> {
+        let (kind, held, needed) = if scratch.len() < needs.scratch {
+            (ErrorKind::ScratchTooSmall, scratch.len(), needs.scratch)
+        } else {
+            (ErrorKind::BufferTooSmall, memory.len(), needs.text)
+        };
+        let parts = memory.get_mut(..needed).filter(|_| kind == ErrorKind::BufferTooSmall);
+        let parts = parts
+            .and_then(|memory| memory.split_at_mut_checked(needs.entries.wrapping_mul(size_of::<Span>())));
+        let (spans, text) = parts.ok_or_else(|| block.refuse(kind, held as u64, needed as u64))?;
+        Ok(Self { spans, text, scratch })
+    }
+
+    fn into_dictionary(self, block: &Block<'a>, mode: Mode) -> Dictionary<'a> {
+        Dictionary::of_checked(self.spans, if mode == Mode::Borrow { block.bytes } else { self.text })
     }
 }
 
@@ -49,14 +77,8 @@ impl Expand {
         if self.mode == Mode::Borrow { 0 } else { self.walk.end }
     }
 
-    pub fn step(
-        &mut self,
-        block: &mut Block,
-        lists: &Lists,
-        spans: &mut [u8],
-        text: &mut [u8],
-        scratch: &mut [u8],
-    ) -> Outcome {
+    pub fn step(&mut self, block: &mut Block, lists: &Lists, buffers: &mut Buffers) -> Outcome {
+        let Buffers { spans, text, scratch } = buffers;
         let (mode, text_limit, needed) = (self.mode, lists.text_limit, lists.scratch(self.mode));
         if (scratch.len() as u64) < needed {
             return Err(block.refuse(ErrorKind::ScratchTooSmall, scratch.len() as u64, needed));
@@ -104,58 +126,83 @@ impl Expand {
     }
 }
 
+impl<'f> Plan<'f> {
+    /// Makes the dictionary in `memory`, and checks all its text. It is empty unless the column holds strings.
+    pub fn dictionary<'a>(
+        &self,
+        strings: Strings,
+        memory: &'a mut [u8],
+        scratch: &mut [u8],
+    ) -> Result<Dictionary<'a>>
+    where
+        'f: 'a,
+    {
+        let (block, needs) = (&mut Block::of(&self.column), self.needs(strings));
+        let Ok(mut buffers) = Buffers::fit(block, &needs, memory, scratch) else { return Err(block.error) };
+        let expand = &mut self.expand(strings, &needs);
+        while !expand.is_done() {
+            if expand.step(block, &self.lists, &mut buffers).is_err() {
+                return Err(block.error);
+            }
+        }
+        Ok(buffers.into_dictionary(block, expand.mode))
+    }
+
+    /// Starts [`dictionary`](Self::dictionary), to go on in steps.
+    pub fn expansion<'a, 's>(
+        &self,
+        strings: Strings,
+        memory: &'a mut [u8],
+        scratch: &'s mut [u8],
+    ) -> Result<Expansion<'a, 's>>
+    where
+        'f: 'a,
+    {
+        let (mut block, needs) = (Block::of(&self.column), self.needs(strings));
+        let buffers = Buffers::fit(&mut block, &needs, memory, scratch).map_err(|_| block.error)?;
+        Ok(Expansion {
+            block,
+            lists: self.lists,
+            expand: self.expand(strings, &needs),
+            buffers,
+            failed: false,
+        })
+    }
+
+    #[inline(always)]
+    fn expand(&self, strings: Strings, needs: &Needs) -> Expand {
+        let mut expand = Expand::new(&self.lists, strings.mode(&self.lists));
+        if self.lists.entries.is_plain() {
+            // A streamed column has no entries.
+            expand.walk.list.count = needs.entries as u32;
+        }
+        expand
+    }
+}
+
 /// A dictionary in the making, from [`Plan::expansion`].
 #[derive(Debug)]
 pub struct Expansion<'a, 's> {
     block: Block<'a>,
     lists: Lists,
     expand: Expand,
-    spans: &'a mut [u8],
-    text: &'a mut [u8],
-    scratch: &'s mut [u8],
+    buffers: Buffers<'a, 's>,
     failed: bool,
 }
 
-impl<'a, 's> Expansion<'a, 's> {
-    #[inline(always)]
-    pub(super) fn new(
-        plan: &Plan<'a>,
-        strings: Strings,
-        memory: &'a mut [u8],
-        scratch: &'s mut [u8],
-    ) -> Result<Self> {
-        let needs = plan.needs(strings);
-        let (kind, held, needed) = if scratch.len() < needs.scratch {
-            (ErrorKind::ScratchTooSmall, scratch.len(), needs.scratch)
-        } else {
-            (ErrorKind::BufferTooSmall, memory.len(), needs.text)
-        };
-        if held < needed {
-            return Err(Error::sized(kind, held, needed).with_tag(plan.column.tag));
-        }
-        let mut lists = plan.lists;
-        lists.entries.count = needs.entries as u32;
-        let (spans, text) =
-            head(memory, needed).split_at_mut_checked(lists.spans() as usize).unwrap_or_default();
-        let (block, expand) = (Block::of(&plan.column), Expand::new(&lists, strings.mode(&lists)));
-        Ok(Self { block, lists, expand, spans, text, scratch, failed: false })
-    }
-
+impl<'a> Expansion<'a, '_> {
     /// Does about `budget` units of work: one is a value or a few bytes of text. Returns whether all is done.
     pub fn step(&mut self, budget: usize) -> Result<bool> {
         self.block.work = 0;
         while !self.failed && !self.expand.is_done() && self.block.work <= budget {
-            self.failed =
-                self.expand.step(&mut self.block, &self.lists, self.spans, self.text, self.scratch).is_err();
+            self.failed = self.expand.step(&mut self.block, &self.lists, &mut self.buffers).is_err();
         }
         if self.failed { Err(self.block.error) } else { Ok(self.expand.is_done()) }
     }
 
     /// Does the rest of the work. The scratch is free again afterwards.
-    #[inline(always)]
     pub fn finish(mut self) -> Result<Dictionary<'a>> {
         self.step(usize::MAX)?;
-        let text = if self.expand.mode == Mode::Borrow { self.block.bytes } else { self.text };
-        Ok(Dictionary::of_checked(self.spans, text))
+        Ok(self.buffers.into_dictionary(&self.block, self.expand.mode))
     }
 }

@@ -6,7 +6,7 @@ mod plan;
 mod scan;
 
 pub use cursor::{Cursor, Run};
-pub(crate) use expand::Expand;
+pub(crate) use expand::{Buffers, Expand};
 pub use expand::{Expansion, Strings};
 pub use plan::{Encodings, Measuring, Needs, Plan};
 pub(crate) use scan::{Parts, Scan};

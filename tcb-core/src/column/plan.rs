@@ -1,7 +1,7 @@
 //! Measures a column, and decodes it whole.
 
 use super::cursor::Cursor;
-use super::expand::{Expand, Expansion, Strings};
+use super::expand::{Buffers, Expand, Strings};
 use super::scan::{Lists, Parts, Scan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::Column;
@@ -19,8 +19,11 @@ impl<'f> Column<'f> {
         // Made here and not by `measuring`, so that the stack never holds two.
         let mut block = Block::of(self);
         let mut measuring = Measuring::idle(self);
-        let started = measuring.scan.start(&mut block, self);
-        started.and_then(|()| measuring.advance(&mut block, scratch, usize::MAX)).map_err(|_| block.error)?;
+        if measuring.scan.start(&mut block, self).is_err()
+            || measuring.advance(&mut block, scratch, usize::MAX).is_err()
+        {
+            return Err(block.error);
+        }
         Ok(measuring.plan())
     }
 
@@ -74,7 +77,7 @@ impl<'f> Measuring<'f> {
             if count.is_done() {
                 return count.open_indexes(block, &mut scan.parts.values).map(|()| true);
             }
-            count.step(block, &scan.lists, &mut [], &mut [], scratch)?;
+            count.step(block, &scan.lists, &mut Buffers { scratch, ..Buffers::default() })?;
         }
         Ok(false)
     }
@@ -153,6 +156,7 @@ impl<'f> Plan<'f> {
     }
 
     /// Its sizes. Only `entries` and `text` depend on `strings`.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn needs(&self, strings: Strings) -> Needs {
         let (lists, mode) = (&self.lists, strings.mode(&self.lists));
         let streamed = strings == Strings::Streamed && self.parts.values.stream.is_raw_strings();
@@ -187,32 +191,6 @@ impl<'f> Plan<'f> {
     /// A cursor at the first row, for decoding in batches.
     pub fn cursor(&self) -> Cursor<'f> {
         Cursor::new(self.column, self.parts, self.of)
-    }
-
-    /// Makes the dictionary in `memory`, and checks all its text. It is empty unless the column holds strings.
-    pub fn dictionary<'a>(
-        &self,
-        strings: Strings,
-        memory: &'a mut [u8],
-        scratch: &mut [u8],
-    ) -> Result<Dictionary<'a>>
-    where
-        'f: 'a,
-    {
-        self.expansion(strings, memory, scratch)?.finish()
-    }
-
-    /// Starts [`dictionary`](Self::dictionary), to go on in steps.
-    pub fn expansion<'a, 's>(
-        &self,
-        strings: Strings,
-        memory: &'a mut [u8],
-        scratch: &'s mut [u8],
-    ) -> Result<Expansion<'a, 's>>
-    where
-        'f: 'a,
-    {
-        Expansion::new(self, strings, memory, scratch)
     }
 
     /// Decodes all values, or for strings their codes. An absent row or element has a value too.

@@ -11,10 +11,10 @@ use crate::streams::{Block, List, ListKind, Mode, Outcome, Sink, Span, Stream, V
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Parts {
+    pub values: Values,
+    pub lengths: Values,
     pub presence: Values,
     pub element_presence: Values,
-    pub lengths: Values,
-    pub values: Values,
 }
 
 /// The lists of a string column.
@@ -30,6 +30,7 @@ pub struct Lists {
 
 impl Lists {
     /// The scratch that walking the entries takes.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn scratch(&self, mode: Mode) -> u64 {
         let text = if mode == Mode::Expand { self.segment_text } else { 0 };
         self.segment_spans() + u64::from(text)
@@ -57,15 +58,16 @@ enum Stage {
 
 /// Once done, every stream is open but the indexes of a string dictionary, which lie behind its entries.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Scan {
-    pub parts: Parts,
-    pub lists: Lists,
+    stage: Stage,
     pub of: ColumnType,
     /// The values: rows, or the sum of the arrays' lengths.
     pub count: u32,
-    stage: Stage,
     /// The stream being passed over; the next part starts where it ends.
     passing: Stream,
+    pub lists: Lists,
+    pub parts: Parts,
     segments: Walk,
 }
 

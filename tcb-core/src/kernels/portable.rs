@@ -221,5 +221,29 @@ pub fn lookup64(entries: &[[u8; 8]], indexes: &[u32], out: &mut [u64]) {
 }
 
 pub fn is_utf8(text: &[u8]) -> bool {
-    core::str::from_utf8(text).is_ok()
+    if SMALL { is_utf8_bytewise(text) } else { core::str::from_utf8(text).is_ok() }
+}
+
+/// Takes a fifth of the flash that `core`'s check and its table do.
+#[inline(never)]
+pub fn is_utf8_bytewise(text: &[u8]) -> bool {
+    let (mut left, mut least, mut most) = (0, 0x80, 0xBF);
+    for &byte in text {
+        if left > 0 && (least..=most).contains(&byte) {
+            (left, least, most) = (left - 1, 0x80, 0xBF);
+        } else if left == 0 && (0xC2..=0xF4).contains(&byte) {
+            left = byte.leading_ones() - 1;
+            // These four could start a character that is overlong, a surrogate or past the last.
+            match byte {
+                0xE0 => least = 0xA0,
+                0xED => most = 0x9F,
+                0xF0 => least = 0x90,
+                0xF4 => most = 0x8F,
+                _ => {}
+            }
+        } else if left > 0 || byte >= 0x80 {
+            return false;
+        }
+    }
+    left == 0
 }

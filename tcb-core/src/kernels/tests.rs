@@ -173,3 +173,16 @@ fn utf8_is_judged_alike() {
         assert_eq!(sets.map(|set| set.is_utf8(&bytes)), [std::str::from_utf8(&bytes).is_ok(); 2]);
     });
 }
+
+#[test]
+fn the_small_utf8_check_agrees_at_every_boundary() {
+    let edges = *b"\x00\x7F\x80\x8F\x90\x9F\xA0\xBF\xC0\xC1\xC2\xDF\xE0\xE1\xED\xEF\xF0\xF3\xF4\xF5";
+    for number in 0..edges.len().pow(4) {
+        let bytes = [0, 1, 2, 3].map(|place| edges[number / edges.len().pow(place) % edges.len()]);
+        assert_eq!(
+            super::portable::is_utf8_bytewise(&bytes),
+            std::str::from_utf8(&bytes).is_ok(),
+            "{bytes:x?}"
+        );
+    }
+}

@@ -190,7 +190,12 @@ impl<'f, 'a> Loader<'f, 'a> {
 
     /// [`finish`](Self::finish) for the compact layout alone, or for the other two alone.
     pub fn finish_as<const COMPACT: bool>(&mut self) -> Result<Table<'a>> {
-        self.step_as::<COMPACT>(usize::MAX).map(|_| self.keep())
+        self.finish_by(Method::of::<COMPACT>())
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn finish_by(&mut self, method: &Method) -> Result<Table<'a>> {
+        self.step_by(method, usize::MAX).map(|_| self.keep())
     }
 
     /// Only once the table is ready.
@@ -204,6 +209,7 @@ impl<'f, 'a> Loader<'f, 'a> {
     }
 
     /// Gives the arena back, and ends the load.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn take_arena(&mut self) -> Arena<'a> {
         self.end();
         core::mem::take(&mut self.arena)

@@ -85,10 +85,8 @@ pub fn measure_as<const COMPACT: bool>(
     scratch: &mut [u8],
     options: &LoadOptions,
 ) -> Result<Measurement> {
-    let block = &mut Block::between_columns(file);
-    let mut found = Measurement::NONE;
-    let request = Request { file, schema, settings: &options.settings, method: Method::of::<COMPACT>() };
-    request.measure(block, scratch, &mut found).map(|()| found).map_err(|_| block.error)
+    Request { file, schema, settings: &options.settings, method: Method::of::<COMPACT>() }
+        .measurement(scratch)
 }
 
 /// Makes the requests that storing an open field would make.
@@ -118,6 +116,13 @@ pub(super) fn packed(
 }
 
 impl<'f> Request<'_, 'f> {
+    #[inline(never)]
+    fn measurement(&self, scratch: &mut [u8]) -> Result<Measurement> {
+        let block = &mut Block::between_columns(self.file);
+        let mut found = Measurement::NONE;
+        self.measure(block, scratch, &mut found).map(|()| found).map_err(|_| block.error)
+    }
+
     pub(super) fn measure(
         &self,
         block: &mut Block<'f>,

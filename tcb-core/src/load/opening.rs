@@ -2,7 +2,7 @@
 
 use super::Settings;
 use super::space::{Mark, Space};
-use crate::column::{Expand, Scan};
+use crate::column::{Buffers, Expand, Scan};
 use crate::error::ErrorKind;
 use crate::file::{Column, File, Position};
 use crate::format::Element;
@@ -127,7 +127,9 @@ impl<'f> Opening<'f> {
             None => slice_mut(table, at, spans as usize),
         };
         if !expand.is_done() {
-            if let Err(failed) = expand.step(block, lists, spans, gap, segments) {
+            if let Err(failed) =
+                expand.step(block, lists, &mut Buffers { spans, text: gap, scratch: segments })
+            {
                 if block.error.kind == ErrorKind::BufferTooSmall {
                     space.need(
                         block,

@@ -1,5 +1,6 @@
 //! Strings that were checked once and are not checked again.
 
+use crate::kernels::Kernels;
 use crate::streams::Span;
 
 /// A column's strings, each held once. A string's code is its place here.
@@ -39,4 +40,10 @@ impl<'a> Dictionary<'a> {
         let dictionary = *self;
         (0..self.len() as u32).map(move |code| dictionary.get(code).unwrap_or_default())
     }
+}
+
+/// The bytes as text, if they are UTF-8.
+pub(crate) fn as_text(bytes: &[u8]) -> Option<&str> {
+    // SAFETY: they are checked first.
+    Kernels::PORTABLE.is_utf8(bytes).then(|| unsafe { core::str::from_utf8_unchecked(bytes) })
 }

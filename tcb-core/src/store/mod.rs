@@ -7,6 +7,7 @@ mod members;
 mod strided;
 
 pub use dictionary::Dictionary;
+pub(crate) use dictionary::as_text;
 pub(crate) use members::Slot;
 pub use members::{Member, Optional, Row, Scalar, Slice, Str};
 pub(crate) use strided::store_strided;

@@ -40,6 +40,7 @@ impl<'f> Block<'f> {
     }
 
     /// For the header and the descriptors. Places in a block are 32 bits, so it ends at 4 GiB.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn of_file(bytes: &'f [u8]) -> Self {
         Self::new(bytes.get(..u32::MAX as usize).unwrap_or(bytes), 0, 0, Kernels::PORTABLE)
     }
@@ -56,6 +57,13 @@ impl<'f> Block<'f> {
         let offset = self.origin.wrapping_add(at as usize);
         self.error = Error { kind, offset, found: found.into(), expected: expected.into(), ..self.error };
         Failed
+    }
+
+    /// [`fail`](Self::fail) where no figure is expected.
+    #[cold]
+    #[inline(never)]
+    pub fn fault(&mut self, kind: ErrorKind, at: u32, found: i32) -> Failed {
+        self.fail(kind, at, found, 0)
     }
 
     /// Records an error that is about no particular byte.
@@ -76,6 +84,13 @@ impl<'f> Block<'f> {
         self.refuse(ErrorKind::TypeMismatch, found.to_wire().into(), wanted.to_wire().into())
     }
 
+    /// A count of values, or the error.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn counted(&self, outcome: Outcome<usize>) -> Result<usize, Error> {
+        outcome.map_err(|_| self.error)
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn spend(&mut self, work: usize) {
         self.work = self.work.saturating_add(work);
     }
@@ -88,9 +103,10 @@ impl<'f> Block<'f> {
     #[cold]
     #[inline(never)]
     pub fn overrun(&mut self, at: u32) -> Failed {
-        self.fail(ErrorKind::BlockOverrun, at, 0, 0)
+        self.fault(ErrorKind::BlockOverrun, at, 0)
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn take(&mut self, at: &mut u32, length: u32) -> Outcome<&'f [u8]> {
         let bytes = self.rest(*at).get(..length as usize).ok_or_else(|| self.overrun(*at))?;
         *at += length;
@@ -110,7 +126,7 @@ impl<'f> Block<'f> {
             Some(_) => ErrorKind::IllegalEncoding,
             None => ErrorKind::UnknownEncoding,
         };
-        Err(self.fail(kind, start, number.into(), 0))
+        Err(self.fault(kind, start, number.into()))
     }
 
     pub fn counter(&mut self, at: &mut u32) -> Outcome<i32> {
@@ -121,7 +137,7 @@ impl<'f> Block<'f> {
                 Ok(value)
             }
             None if rest.len() < kernels::LONGEST_COUNTER => Err(self.overrun(*at)),
-            None => Err(self.fail(ErrorKind::BadCounter, *at, 0, 0)),
+            None => Err(self.fault(ErrorKind::BadCounter, *at, 0)),
         }
     }
 
@@ -140,13 +156,13 @@ impl<'f> Block<'f> {
                 return Ok(folded >> 1 ^ (folded & 1).wrapping_neg());
             }
         }
-        Err(self.fail(ErrorKind::BadCounter, start, 0, 0))
+        Err(self.fault(ErrorKind::BadCounter, start, 0))
     }
 
     /// A counter that may not be negative.
     pub fn count(&mut self, at: &mut u32) -> Outcome<u32> {
         let (start, count) = (*at, self.counter(at)?);
-        u32::try_from(count).map_err(|_| self.fail(ErrorKind::NegativeCount, start, count, 0))
+        u32::try_from(count).map_err(|_| self.fault(ErrorKind::NegativeCount, start, count))
     }
 
     /// Believes in `count` things of at least `each` bytes only if the rest of the block can hold them.
@@ -160,7 +176,7 @@ impl<'f> Block<'f> {
     pub fn ends_at(&mut self, at: u32) -> Outcome {
         match self.rest(at).len() {
             0 => Ok(()),
-            left => Err(self.fail(ErrorKind::BlockLeftover, at, left.min(i32::MAX as usize) as i32, 0)),
+            left => Err(self.fault(ErrorKind::BlockLeftover, at, left.min(i32::MAX as usize) as i32)),
         }
     }
 

@@ -149,7 +149,7 @@ impl Counters {
                 self.open_run(block)?;
             }
             if lengths && (self.repeated as i32) < 0 {
-                return Err(block.fail(ErrorKind::NegativeCount, start, self.repeated as i32, 0));
+                return Err(block.fault(ErrorKind::NegativeCount, start, self.repeated as i32));
             }
             total = total.saturating_add(u64::from(self.run) * u64::from(self.repeated));
             self.left -= core::mem::take(&mut self.run);

@@ -25,15 +25,10 @@ enum Layout {
     RowLengths,
 }
 
+/// Small members come first, here and elsewhere, where Thumb's short instructions reach them.
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Stream {
-    /// Its `at` is the position for every layout.
-    counters: Counters,
-    base: [u32; 2],
-    pub left: u32,
-    /// Values before the next length of a RAW array.
-    row_left: u32,
     layout: Layout,
     element: Element,
     width: u8,
@@ -42,6 +37,12 @@ pub struct Stream {
     carry: u8,
     ends_block: bool,
     unused: [u8; 2],
+    /// Its `at` is the position for every layout.
+    counters: Counters,
+    base: [u32; 2],
+    pub left: u32,
+    /// Values before the next length of a RAW array.
+    row_left: u32,
 }
 
 impl Stream {

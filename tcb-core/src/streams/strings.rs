@@ -287,7 +287,7 @@ impl Walk {
         if self.accepts(block.kernels, fresh) {
             Ok(())
         } else {
-            Err(block.fail(ErrorKind::Utf8, self.list.at, self.index as i32, 0))
+            Err(block.fault(ErrorKind::Utf8, self.list.at, self.index as i32))
         }
     }
 

@@ -12,14 +12,14 @@ use crate::value::ValueType;
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Values {
+    pub element: Element,
+    pub encoding: Encoding,
+    unused: [u8; 2],
     pub stream: Stream,
     /// Where a dictionary of numbers starts.
     pub entries_at: u32,
     /// The size of the dictionary, or the number of RAW strings.
     pub entries: u32,
-    pub element: Element,
-    pub encoding: Encoding,
-    unused: [u8; 2],
 }
 
 impl Values {
