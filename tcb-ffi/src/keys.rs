@@ -93,8 +93,10 @@ pub unsafe extern "C" fn tcb_find_all(
     matches: *mut tcb_matches,
 ) -> tcb_status {
     let mut key = [KeyPart::Int(0); TCB_KEY_FIELDS];
-    let Some(key) = key.get_mut(..count) else { return TCB_ERROR_INVALID_ARGUMENT };
-    if let Err(status) = Span::usable(parts) {
+    // Too many parts match what none do.
+    let key = key.get_mut(..count).unwrap_or_default();
+    let count = key.len();
+    if let (1.., Err(status)) = (count, Span::usable(parts)) {
         return status;
     }
     // SAFETY: the parts were just checked, and `query` checks the other pointers.
