@@ -61,3 +61,8 @@ pub use schema::{Group, flatten};
 pub use store::{Dictionary, Member, Optional, Row, Scalar, Slice, Str};
 pub use table::{Elements, FieldView, Layout, Reader, Rows, Table};
 pub use value::{Date, Duration, Uuid, Value, ValueType};
+
+/// Compiles the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct Manual;
