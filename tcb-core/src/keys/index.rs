@@ -47,6 +47,11 @@ impl<'a> Index<'a> {
         self.key.order == Order::Hashed
     }
 
+    /// The first row's key, if each row's is one more than the last: a row's number is then its key minus this.
+    pub fn counts_up_from(&self) -> Option<i64> {
+        (self.key.order == Order::Dense).then_some(self.key.first)
+    }
+
     /// The first row with this key. A key with parts of another number or sort matches none.
     #[inline(always)]
     pub fn find<'k>(&self, key: impl Lookup<'k>) -> Option<usize> {

@@ -93,11 +93,28 @@ impl<'f, 'a> Loader<'f, 'a> {
         options: &LoadOptions<'f, 'a>,
     ) -> Self {
         let mut loader = Self::idle(file, arena, &options.settings);
-        let block = &mut Block::between_columns(file);
-        if loader.begin(block, schema).is_err() {
-            loader.phase = Phase::Failed(block.error);
-        }
+        loader.begin_or_fail(schema);
         loader
+    }
+
+    /// [`new`](Self::new) right in `place`, so that no copy of the loader lies on a small stack.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn new_in(
+        place: &mut core::mem::MaybeUninit<Self>,
+        file: &File<'f>,
+        schema: &impl Describe,
+        arena: Arena<'a>,
+        options: &LoadOptions<'f, 'a>,
+    ) {
+        place.write(Self::idle(file, arena, &options.settings)).begin_or_fail(schema);
+    }
+
+    fn begin_or_fail(&mut self, schema: &impl Describe) {
+        let block = &mut Block::between_columns(&self.file);
+        if self.begin(block, schema).is_err() {
+            self.phase = Phase::Failed(block.error);
+        }
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
