@@ -183,6 +183,10 @@ typedef struct tcb_table {
 // Lookups by one key, in any layout. It points into the arena, and not into the `tcb_table`.
 typedef struct tcb_index {
     uint64_t opaque[36];
+    // If the keys count up by one, the first row's key. A row's number is then its key minus this.
+    int64_t first_key;
+    // The number of rows if the keys count up by one, and otherwise 0.
+    uint64_t counted_rows;
 } tcb_index;
 
 // One field's value in a key. A field of codes is looked up by its string.

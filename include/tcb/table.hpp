@@ -135,7 +135,9 @@ public:
             const tcb_key_part part = detail::key_part(parts...);
             const tcb_index* key = index<K, Parts...>();
             if constexpr (detail::is_bytes<Parts...>) return tcb_find_bytes(key, part.bytes, part.size);
-            else return tcb_find_integer(key, part.integer);
+            // Keys that count up are found without a call.
+            const uint64_t row = static_cast<uint64_t>(part.integer) - static_cast<uint64_t>(key->first_key);
+            return row < key->counted_rows ? static_cast<size_t>(row) : tcb_find_integer(key, part.integer);
         } else {
             return matches<K>(parts...).first;
         }

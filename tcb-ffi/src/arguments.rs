@@ -113,21 +113,39 @@ pub(crate) unsafe fn call(
 ) -> tcb_status {
     let mut report = tcb_error::NONE;
     // SAFETY: the caller vouches for the memory of the arguments.
-    if let Err(status) = unsafe { inspect(arguments, error, &mut report) } {
-        return status;
+    unsafe {
+        let error = admit(arguments, error, &mut report);
+        if report.status == TCB_OK {
+            let _ = body(&mut report);
+        }
+        conclude(&report, error)
     }
-    if report.status == TCB_OK && body(&mut report).is_ok() {
-        return report.status;
-    }
-    if !error.is_null() {
-        // SAFETY: `inspect` found it aligned, and apart from the other arguments.
-        unsafe { error.write(report) };
+}
+
+/// Puts the first fault in `report`. Returns `error`, or null if that must not be written.
+#[inline(never)]
+pub(crate) unsafe fn admit(
+    arguments: &[Argument],
+    error: *mut tcb_error,
+    report: &mut tcb_error,
+) -> *mut tcb_error {
+    // SAFETY: the caller vouches for the memory of the arguments.
+    let Err(status) = (unsafe { inspect(arguments, error, report) }) else { return error };
+    report.status = status;
+    ptr::null_mut()
+}
+
+/// `error` is what `admit` returned.
+#[inline(never)]
+pub(crate) unsafe fn conclude(report: &tcb_error, error: *mut tcb_error) -> tcb_status {
+    if report.status > TCB_OK && !error.is_null() {
+        // SAFETY: `admit` found it aligned, and apart from the other arguments.
+        unsafe { error.write(*report) };
     }
     report.status
 }
 
-/// Puts the first fault in `report`. Fails if the fault is in `error` itself, which then cannot be written.
-#[inline(never)]
+/// Fails if the fault is in `error` itself.
 unsafe fn inspect(
     arguments: &[Argument],
     error: *mut tcb_error,

@@ -7,7 +7,7 @@ use tcb_core::{Cursor, Dictionary, Error, ErrorKind, Plan, Strings, ValueType};
 use crate::arguments::{Argument, Span, call, output};
 use crate::error::{OrReport, Outcome, tcb_error};
 use crate::file::tcb_file;
-use crate::state::{Kind, State};
+use crate::state::{Kind, State, build};
 use crate::status::{TCB_ERROR_MISUSE, tcb_status};
 use crate::value::{alignment, tcb_str, tcb_type};
 
@@ -94,14 +94,16 @@ pub unsafe extern "C" fn tcb_column_open(
             };
             let file = State::get(file);
             let found = file.column(tag).ok_or(Error::new(ErrorKind::MissingField, 0, 0).with_tag(tag));
-            let plan = found.or_report(report)?.measure(output(scratch, scratch_size)).or_report(report)?;
+            let measured = found.or_report(report)?.measure(output(scratch, scratch_size));
+            let plan = measured.as_ref().map_err(|error| report.refuse(error))?;
             if !needs.is_null() {
                 let tcb_core::Needs { values, entries, text, scratch, .. } = plan.needs(strings);
                 needs.write(tcb_column_needs { values, entries, text, scratch });
             }
-            let bytes = Span::bytes(file.bytes());
-            let reader = Reader { cursor: plan.cursor(), plan, strings, dictionary: None };
-            State::fill(column, [bytes, Span::default()], reader);
+            let reader = State::claim(column, [Span::bytes(file.bytes()), Span::default()]);
+            build(&raw mut (*reader).plan, || plan.clone());
+            build(&raw mut (*reader).cursor, || plan.cursor());
+            ((*reader).strings, (*reader).dictionary) = (strings, None);
             Ok(())
         })
     }

@@ -18,10 +18,15 @@ pub const TCB_NO_ROW: u32 = 0xFFFF_FFFF;
 #[repr(C)]
 pub struct tcb_index {
     opaque: [u64; 36],
+    /// If the keys count up by one, the first row's key. A row's number is then its key minus this.
+    pub first_key: i64,
+    /// The number of rows if the keys count up by one, and otherwise 0.
+    pub counted_rows: u64,
 }
 
 impl State for tcb_index {
     const KIND: Kind = Kind::Index;
+    const ROOM: usize = core::mem::offset_of!(Self, first_key);
     type Value = Index<'static>;
 }
 
@@ -59,6 +64,8 @@ pub unsafe extern "C" fn tcb_table_index(
         State::query(table, index, |(table, _)| {
             let Some(found) = table.index(key) else { return TCB_ERROR_INVALID_ARGUMENT };
             State::fill(index, [Span::bytes(table.bytes()), Span::default()], found);
+            ((*index).first_key, (*index).counted_rows) =
+                found.counts_up_from().map_or((0, 0), |first| (first, table.rows() as u64));
             TCB_OK
         })
     }

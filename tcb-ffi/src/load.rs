@@ -5,13 +5,13 @@ use core::ptr;
 use tcb_core::{Layout, LoadOptions, Loader, Measurement, load_as, measure_as};
 
 use crate::arena::{Loan, tcb_arena};
-use crate::arguments::{Argument, Span, call, peek, sized};
+use crate::arguments::{Argument, Span, admit, call, conclude, peek, sized};
 use crate::column::{TCB_STRINGS_BORROWED, TCB_STRINGS_COPIED, tcb_strings};
 use crate::error::{OrReport, Outcome, tcb_error};
 use crate::file::tcb_file;
 use crate::schema::{Checked, tcb_schema};
 use crate::state::{Kind, State};
-use crate::status::{TCB_PENDING, tcb_status};
+use crate::status::{TCB_OK, TCB_PENDING, tcb_status};
 use crate::table::tcb_table;
 
 /// How a table lies in memory: one of `TCB_LAYOUT_*`.
@@ -85,13 +85,14 @@ struct Request {
 }
 
 impl Request {
+    /// Not inlined, so that the list is off the stack before the work begins.
     #[inline(never)]
-    unsafe fn arguments(&self, out: Argument) -> [Argument; 9] {
+    unsafe fn admit(&self, out: Argument, report: &mut tcb_error) -> *mut tcb_error {
         // SAFETY: the caller vouches for the memory of the arguments.
         unsafe {
             let [fields, keys] = tcb_schema::lists(2, self.schema);
             let measured = peek(self.options).map_or(ptr::null(), |options| options.measured);
-            [
+            let arguments = [
                 Argument::state(1, self.file),
                 Argument::input(2, self.schema, 1),
                 fields,
@@ -105,7 +106,8 @@ impl Request {
                 Argument::output(4, self.arena, 1),
                 tcb_arena::free_bytes(4, self.arena),
                 out,
-            ]
+            ];
+            admit(&arguments, self.error, report)
         }
     }
 
@@ -129,12 +131,11 @@ impl Request {
             TCB_STRINGS_BORROWED => options.borrowing(),
             _ => return Err(report.invalid(3)),
         };
+        if given.measured.is_null() {
+            return Ok(options);
+        }
         // SAFETY: as above.
-        Ok(if given.measured.is_null() {
-            options
-        } else {
-            options.reusing(unsafe { State::get(given.measured) })
-        })
+        Ok(options.reusing(unsafe { State::get(given.measured) }))
     }
 
     #[inline(always)]
@@ -144,12 +145,17 @@ impl Request {
         out: *mut Out,
         body: impl FnOnce(Checked, &Options) -> tcb_core::Result<()>,
     ) -> tcb_status {
-        // SAFETY: `call` checks every pointer that the body uses.
+        let mut report = tcb_error::NONE;
+        // SAFETY: `admit` checks every pointer that the body uses.
         unsafe {
-            call(&self.arguments(Argument::output(5, out, 1)), self.error, |report| {
-                let (schema, options) = (Checked::new(self.schema), self.options(compact, report)?);
-                body(schema, &options).or_report(report).inspect_err(|_| schema.explain(report))
-            })
+            let error = self.admit(Argument::output(5, out, 1), &mut report);
+            if report.status == TCB_OK
+                && let Ok(options) = self.options(compact, &mut report)
+                && body(Checked::new(self.schema), &options).or_report(&mut report).is_err()
+            {
+                Checked::new(self.schema).explain(&mut report);
+            }
+            conclude(&report, error)
         }
     }
 
@@ -257,9 +263,9 @@ pub unsafe extern "C" fn tcb_load_begin(
     unsafe {
         Request { file, schema, options, arena, error }.run(None, loader, |schema, options| {
             let (file, lent) = (State::get(file), (*arena).lend());
-            let loading =
-                Loading { loader: Loader::new(file, &schema, lent, options), loan: (*arena).loan(), schema };
-            State::fill(loader, [Span::bytes(file.bytes()), Span::default()], loading);
+            let loading = State::claim(loader, [Span::bytes(file.bytes()), Span::default()]);
+            Loader::new_in(&mut *(&raw mut (*loading).loader).cast(), file, &schema, lent, options);
+            ((*loading).loan, (*loading).schema) = ((*arena).loan(), schema);
             Ok(())
         })
     }

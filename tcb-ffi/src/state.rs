@@ -1,5 +1,7 @@
 //! Keeps Rust values in opaque storage that C owns.
 
+use core::mem::MaybeUninit;
+
 use crate::arguments::Span;
 use crate::status::{TCB_ERROR_INVALID_ARGUMENT, TCB_ERROR_OVERLAPPING_ARGUMENT, tcb_status};
 
@@ -39,6 +41,18 @@ pub(crate) struct Filled<T> {
     pub(crate) value: T,
 }
 
+/// Makes a value right in `place`, which is part of a claimed state.
+#[inline(always)]
+pub(crate) unsafe fn build<T>(place: *mut T, make: impl FnOnce() -> T) {
+    // As an argument, the reference tells the optimizer that `make` cannot see the place.
+    #[inline(never)]
+    fn write<T>(place: &mut MaybeUninit<T>, make: impl FnOnce() -> T) {
+        place.write(make());
+    }
+    // SAFETY: by the caller's promise.
+    write(unsafe { &mut *place.cast() }, make);
+}
+
 /// A C struct that begins with storage for a `Value`.
 pub(crate) trait State: Sized {
     const KIND: Kind;
@@ -58,9 +72,20 @@ pub(crate) trait State: Sized {
     /// `storage` is a checked output.
     #[inline(always)]
     unsafe fn fill(storage: *mut Self, borrowed: [Span; 2], value: Self::Value) {
-        let preamble = Preamble { mark: MARK + Self::KIND as usize, borrowed };
+        // SAFETY: by the caller's promise.
+        unsafe { Self::claim(storage, borrowed).write(value) }
+    }
+
+    /// Marks a checked output as filled, and returns the place of its value. A large value is written
+    /// there part by part, with `build`, so that no copy of it lies on the stack.
+    #[inline(always)]
+    unsafe fn claim(storage: *mut Self, borrowed: [Span; 2]) -> *mut Self::Value {
+        let filled = Self::filled(storage);
         // SAFETY: the storage is large enough and aligned, as `filled` asserts.
-        unsafe { Self::filled(storage).write(Filled { preamble, value }) }
+        unsafe {
+            (&raw mut (*filled).preamble).write(Preamble { mark: MARK + Self::KIND as usize, borrowed });
+            &raw mut (*filled).value
+        }
     }
 
     /// Checks a state on its own.

@@ -95,7 +95,8 @@ template <Layout L> void read(const Tables<L>& tables) {
     const auto sword = items.find(1003);
     EXPECT(sword && sword->names.shown == "불꽃검" && !sword->price && sword->weight == 3 && sword->unlisted == 0);
     EXPECT(static_cast<int32_t>(sword->rarity) == 3 && sword->added.empty());
-    EXPECT(!items.find(1000) && !items.find(int64_t{1001} + (int64_t{1} << 32)) && !items.template find<1>(""));
+    EXPECT(!items.find(1000) && !items.find(1013) && !items.find(INT64_MIN) &&
+           !items.find(int64_t{1001} + (int64_t{1} << 32)) && !items.template find<1>(""));
     EXPECT(*items.template find<1>("oil")->price == 3 && items.template find_row<1>(std::string_view{}) == tcb::no_row);
     EXPECT(holds(items.template find_rows<2>(Rarity{2}), {4, 6, 10}) && items.template find_all<2>(9).empty());
     EXPECT(holds(items.template find_rows<3>(true, Rarity::common), {7, 9}));
