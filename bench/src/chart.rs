@@ -20,7 +20,7 @@ pub fn draw(comparisons: &[Comparison]) -> Result<String, fmt::Error> {
         svg,
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" font-size="13" fill="#222">
 <rect width="100%" height="100%" fill="#fff"/>
-<text x="12" y="22" font-size="15" font-weight="bold">Milliseconds to load a set (shorter is faster)</text>"##
+<text x="12" y="22" font-size="15" font-weight="bold">Milliseconds to load a set (each has its own scale)</text>"##
     )?;
     for (line, entry) in names.iter().enumerate() {
         let (x, y) = (LABELS - 8, TOP + LINE * line + 14);

@@ -102,6 +102,11 @@ pub fn sums(steps: Vec<i32>) -> Vec<i32> {
     steps.into_iter().map(add).collect()
 }
 
+pub fn shuffled<T>(mut items: Vec<T>) -> Vec<T> {
+    Rng::with_seed(1).shuffle(&mut items);
+    items
+}
+
 pub fn floats(numbers: Vec<i32>, step: f32) -> Values {
     Values::F32(numbers.into_iter().map(|number| number as f32 * step).collect())
 }

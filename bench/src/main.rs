@@ -8,6 +8,7 @@ mod modes;
 mod report;
 mod set;
 mod sink;
+mod system;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,7 +18,7 @@ use clap::{Parser, ValueEnum};
 
 use crate::contenders::Name;
 use crate::modes::compare::Comparison;
-use crate::modes::{encodings, envelope, figures, instructions, random, scale, steps, threads};
+use crate::modes::{encodings, envelope, figures, instructions, lookup, random, scale, steps, threads};
 use crate::set::Set;
 
 /// Loads sets of tables from memory with each contender, after checking that all give the same values.
@@ -42,7 +43,7 @@ struct Arguments {
     #[arg(long, default_value = "4")]
     seconds: f64,
     /// The units of work that `steps` gives each step
-    #[arg(long, value_name = "UNITS", default_value = "8192")]
+    #[arg(long, value_name = "UNITS", default_value = "4096")]
     step_budget: usize,
 }
 
@@ -64,6 +65,8 @@ enum Mode {
     Steps,
     /// Random reads of compact tables and of rows
     Random,
+    /// Lookup by key against std::unordered_map (needs a C++ compiler)
+    Lookup,
     /// All of the above, written to docs/speed-figures.md
     Figures,
     /// Fail if a load takes more instructions than bench/instructions.json says (needs valgrind)
@@ -124,6 +127,7 @@ fn main() -> Result<()> {
         Mode::Scale => scale::run(arguments.names(Name::TCB), budget)?,
         Mode::Steps => steps::run(&arguments.sets()?, arguments.step_budget, budget)?,
         Mode::Random => random::run(&arguments.sets()?, budget)?,
+        Mode::Lookup => lookup::run(budget)?,
         Mode::Figures => return figures::write(&arguments.sets()?, names, arguments.step_budget, budget),
         Mode::Guard => return instructions::guard(),
         Mode::Baseline => return instructions::write_baseline(),

@@ -75,27 +75,57 @@ impl Format for FlatBuffers {
     }
 
     fn read((file, rows): &Self::Loaded<'_>, columns: &mut [impl Sink]) {
+        let mut opened = Vec::new();
         by_blocks(rows.len(), columns, |column, block, sink| {
-            let field = file.fields[column];
+            if column == 0 {
+                opened.clear();
+                opened.extend(block.map(|row| Row::new(rows.get(row))));
+            }
+            let (field, rows) = (file.fields[column], opened.iter().copied());
             // SAFETY: the field was verified as this type in every row.
-            with_stored!(field.of.element, T => unsafe { read_field::<T>(block.map(|row| rows.get(row)), field, sink) });
+            with_stored!(field.of.element, T => unsafe { read_field::<T>(rows, field, sink) });
         });
+    }
+}
+
+/// A table with its vtable at hand. The crate's own `get` is about half as fast unless LTO inlines it.
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    table: Table<'a>,
+    vtable: &'a [u8],
+}
+
+impl<'a> Row<'a> {
+    #[inline(always)]
+    fn new(table: Table<'a>) -> Self {
+        let word = |at: usize| bytemuck::pod_read_unaligned::<i32>(&table.buf()[at..][..4]);
+        let start = table.loc().wrapping_add_signed(-word(table.loc()) as isize);
+        Self { table, vtable: &table.buf()[start..][..usize::from(word(start) as VOffsetT)] }
+    }
+
+    /// # Safety
+    /// The slot has been verified as a `T`.
+    #[inline(always)]
+    unsafe fn get<T: Follow<'a>>(self, slot: VOffsetT) -> Option<T::Inner> {
+        let offset = VOffsetT::from_le_bytes(*self.vtable.get(slot.into()..)?.first_chunk()?);
+        // SAFETY: the caller vouches for the type.
+        (offset != 0).then(|| unsafe { T::follow(self.table.buf(), self.table.loc() + usize::from(offset)) })
     }
 }
 
 /// # Safety
 /// `field` has been verified in each of `rows`, with `T` as its element.
 unsafe fn read_field<'a, T: Follow<'a, Inner: Content + Default> + 'a>(
-    rows: impl Iterator<Item = Table<'a>>,
+    rows: impl Iterator<Item = Row<'a>>,
     field: Field,
     sink: &mut impl Sink,
 ) {
     // SAFETY: the caller vouches for the types.
     let (value, vector, holes) = unsafe {
         (
-            |row: Table<'a>| row.get::<T>(field.slot, None),
-            |row: Table<'a>| row.get::<ForwardsUOffset<Vector<T>>>(field.slot, None),
-            |row: Table<'a>| row.get::<ForwardsUOffset<Vector<bool>>>(field.holes_slot(), None),
+            |row: Row<'a>| row.get::<T>(field.slot),
+            |row: Row<'a>| row.get::<ForwardsUOffset<Vector<T>>>(field.slot),
+            |row: Row<'a>| row.get::<ForwardsUOffset<Vector<bool>>>(field.holes_slot()),
         )
     };
     if field.of.element_nullable {
@@ -170,7 +200,10 @@ where
 /// `visit_field` without the field's name for errors, which is slow unless the whole verifier is inlined.
 #[inline(always)]
 fn verify_slot<T: Verifiable>(table: &mut TableVerifier, slot: VOffsetT) -> Verified<()> {
-    table.deref(slot)?.map_or(Ok(()), |at| T::run_verifier(table.verifier(), at))
+    match table.deref(slot)? {
+        Some(at) => T::run_verifier(table.verifier(), at),
+        None => Ok(()),
+    }
 }
 
 #[derive(Default)]

@@ -3,20 +3,17 @@
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tcb_core::Kernels;
 
 use super::compare::Comparison;
-use super::{encodings, envelope, random, scale, steps, threads};
+use super::{encodings, envelope, lookup, random, scale, steps, threads};
 use crate::chart;
 use crate::contenders::Name;
 use crate::report::{Report, ratio};
 use crate::set::Set;
-
-const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs");
+use crate::system::{self, ROOT};
 
 pub fn write(sets: &[Set], names: &[Name], step_budget: usize, budget: Duration) -> Result<()> {
     let mut page = format!(
@@ -24,7 +21,7 @@ pub fn write(sets: &[Set], names: &[Name], step_budget: usize, budget: Duration)
          The benchmark's `--mode figures` writes this page. [speed.md](speed.md) has the method.\n\n\
          Measured on {}.\n\n\
          ![Load times of all contenders](speed.svg)\n",
-        hardware()?
+        system::hardware()?
     );
     let mut add = |report: Report| {
         println!("{report}");
@@ -42,9 +39,9 @@ pub fn write(sets: &[Set], names: &[Name], step_budget: usize, budget: Duration)
     add(scale::run(Name::TCB, budget / 2)?)?;
     add(steps::run(sets, step_budget, budget)?)?;
     add(random::run(sets, budget)?)?;
-    fs::create_dir_all(DOCS)?;
+    add(lookup::run(budget)?)?;
     for (name, content) in [("speed-figures.md", page), ("speed.svg", chart::draw(&comparisons)?)] {
-        let path = Path::new(DOCS).join(name);
+        let path = Path::new(ROOT).join("docs").join(name);
         fs::write(&path, content).with_context(|| path.display().to_string())?;
     }
     Ok(())
@@ -71,22 +68,4 @@ fn headline(sets: &[Set], comparisons: &[Comparison]) -> Report {
         }
     }
     report
-}
-
-fn hardware() -> Result<String> {
-    let processor = fs::read_to_string("/proc/cpuinfo")?;
-    let fact = |name: &str| {
-        let mut facts = processor.lines().filter_map(|line| line.split_once(':'));
-        facts.find(|(key, _)| key.trim() == name).map_or("unknown", |(_, value)| value.trim())
-    };
-    let compiler = String::from_utf8(Command::new("rustc").arg("--version").output()?.stdout)?;
-    Ok(format!(
-        "{} (family {}, model {}), {} cores, Linux, with the {} kernels and {}",
-        fact("model name"),
-        fact("cpu family"),
-        fact("model"),
-        std::thread::available_parallelism()?,
-        Kernels::best().name(),
-        compiler.split(" (").next().unwrap_or_default(),
-    ))
 }

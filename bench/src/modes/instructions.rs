@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::{env, fs, slice};
 
 use anyhow::{Context, Result, ensure};
@@ -11,8 +11,8 @@ use tcb_core::Kernels;
 use super::encodings;
 use crate::contenders::Name;
 use crate::cost::MEASURED;
-use crate::generate;
 use crate::report::{Report, count};
+use crate::{generate, system};
 
 const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/instructions.json");
 /// Counts repeat exactly on one build. This leaves room for another C library's `memcpy`.
@@ -41,17 +41,14 @@ pub fn workload() -> Result<()> {
 fn measure() -> Result<Counts> {
     ensure!(Kernels::best().name() == "avx2", "the instruction baseline is for x86-64 with AVX2");
     let folder = tempfile::tempdir()?;
-    let output = Command::new("valgrind")
-        .args(["--tool=callgrind", "--quiet", "--callgrind-out-file=dump"])
-        .args(["--toggle-collect", "--dump-after"].map(|option| format!("{option}={MEASURED}")))
-        .arg(env::current_exe()?)
-        .args(["--mode", "guard-workload"])
-        .current_dir(&folder)
-        .stderr(Stdio::inherit())
-        .output()
-        .context("cannot run valgrind: install it")?;
-    ensure!(output.status.success(), "the run under callgrind failed");
-    let names = String::from_utf8(output.stdout)?;
+    let names = system::run(
+        Command::new("valgrind")
+            .args(["--tool=callgrind", "--quiet", "--callgrind-out-file=dump"])
+            .args(["--toggle-collect", "--dump-after"].map(|option| format!("{option}={MEASURED}")))
+            .arg(env::current_exe()?)
+            .args(["--mode", "guard-workload"])
+            .current_dir(&folder),
+    )?;
     // Each case has two dumps, the check's and its own, and there is a last one at exit.
     let dumps = fs::read_dir(&folder)?.count();
     ensure!(dumps == 2 * names.lines().count() + 1, "callgrind's {dumps} dumps do not match the cases");

@@ -5,6 +5,7 @@ pub mod encodings;
 pub mod envelope;
 pub mod figures;
 pub mod instructions;
+pub mod lookup;
 pub mod random;
 pub mod scale;
 pub mod steps;

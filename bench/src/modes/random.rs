@@ -8,6 +8,7 @@ use tcb_core::{FieldType, FieldView, Kernels, Layout, Table, ValueType};
 
 use crate::contenders::tcb::{Tcb, read_field};
 use crate::cost;
+use crate::generate::shuffled;
 use crate::report::{Report, count, figure, ratio};
 use crate::set::Set;
 use crate::sink::Sum;
@@ -28,7 +29,8 @@ pub fn run(sets: &[Set], budget: Duration) -> Result<Report> {
         let mut rows = Tcb::new(&set.sources, Layout::Rows, Kernels::best())?;
         let mut compact = Tcb::new(&set.sources, Layout::Compact, Kernels::best())?;
         let layouts = [rows.tables()?, compact.tables()?];
-        let orders: Vec<_> = set.sources.iter().map(|source| shuffled(source.table.rows)).collect();
+        let orders: Vec<_> =
+            set.sources.iter().map(|source| shuffled((0..source.table.rows as u32).collect())).collect();
         for (kind, wanted) in KINDS {
             let fields = layouts.each_ref().map(|tables| choose(tables, &orders, wanted));
             let cells: usize = fields[0].iter().map(|(_, order)| order.len()).sum();
@@ -52,12 +54,6 @@ pub fn run(sets: &[Set], budget: Duration) -> Result<Report> {
         }
     }
     Ok(report)
-}
-
-fn shuffled(rows: usize) -> Vec<u32> {
-    let mut order = Vec::from_iter(0..rows as u32);
-    fastrand::Rng::with_seed(1).shuffle(&mut order);
-    order
 }
 
 fn choose<'a>(
