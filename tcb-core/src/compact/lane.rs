@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable, try_pod_read_unaligned};
 
 use super::word::Word;
 use crate::format::Element;
-use crate::kernels::{Kernels, Packing};
+use crate::kernels::{Kernels, Packing, SMALL};
 use crate::schema::FieldType;
 use crate::streams::head;
 
@@ -23,20 +23,28 @@ pub struct Line {
     pub width: u32,
 }
 
+/// A group's line as it is stored.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Header<W> {
+    base: W,
+    slope: W,
+    /// Where the group's remainders start, in units, above their width.
+    place: u32,
+}
+
 impl Line {
-    /// A group's header is its base, its slope, and a `u32` of its place and width.
     pub const fn header_size<W>() -> usize {
-        2 * size_of::<W>() + 4
+        size_of::<Header<W>>()
     }
 
-    pub fn write<W: Word>(self, place: u32, header: &mut [u8]) {
-        let (line, place) =
-            ([W::of(self.base), W::of(self.slope)], (place << WIDTH_BITS | self.width).to_ne_bytes());
-        if let Some((first, last)) = header.split_last_chunk_mut()
-            && first.len() == size_of_val(&line)
-        {
-            first.copy_from_slice(bytemuck::must_cast_slice(&line));
-            *last = place;
+    pub fn write<W: Word>(self, place: u32, out: &mut [u8]) {
+        if let Ok(header) = bytemuck::try_from_bytes_mut(out) {
+            *header = Header {
+                base: W::of(self.base),
+                slope: W::of(self.slope),
+                place: place << WIDTH_BITS | self.width,
+            };
         }
     }
 }
@@ -78,12 +86,11 @@ impl Part {
         lanes + self as u32 * size_of::<LaneRecord>() as u32
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub fn record(self, table: &[u8], lanes: u32) -> LaneRecord {
-        let bytes = table
-            .get(self.at(lanes) as usize..)
-            .and_then(|rest| rest.first_chunk::<{ size_of::<LaneRecord>() }>());
-        bytes.map_or(LaneRecord::default(), |bytes| bytemuck::must_cast(*bytes))
+    /// The records that start at `lanes`, and maybe other bytes after them.
+    pub fn records(table: &[u8], lanes: u32) -> &[LaneRecord] {
+        let records =
+            table.get(lanes as usize..).unwrap_or_default().as_chunks::<{ size_of::<LaneRecord>() }>().0;
+        bytemuck::try_cast_slice(records).unwrap_or_default()
     }
 }
 
@@ -99,74 +106,101 @@ pub struct LaneRecord {
 
 impl LaneRecord {
     pub const ONE_GROUP: u32 = 31;
-
-    pub fn at(data: u32) -> Self {
-        Self { data, headers: u32::MAX, shift: 0 }
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Lane<'a> {
-    pub data: &'a [u8],
-    headers: &'a [u8],
-    shift: u32,
+    table: &'a [u8],
+    pub record: LaneRecord,
+}
+
+/// One value's group, and its place there.
+struct Place<W> {
+    base: W,
+    slope: W,
+    width: u32,
+    within: u32,
+    /// Where its remainder starts, from the start of the lane.
+    bit: u64,
 }
 
 impl<'a> Lane<'a> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub fn new(table: &'a [u8], record: LaneRecord) -> Self {
-        let from = |at: u32| table.get(at as usize..).unwrap_or_default();
-        Self { data: from(record.data), headers: from(record.headers), shift: record.shift }
+    pub fn new(table: &'a [u8], records: &[LaneRecord], part: Part) -> Self {
+        Self { table, record: records.get(part as usize).copied().unwrap_or_default() }
     }
 
-    /// The line of the group that holds `index`, the index within it, and the bit where its remainder starts.
+    #[inline(always)]
+    fn read<T: Pod>(&self, at: usize) -> T {
+        let Some(bytes) = self.table.get(at..at.wrapping_add(size_of::<T>())) else {
+            core::hint::cold_path();
+            return T::zeroed();
+        };
+        try_pod_read_unaligned(bytes).unwrap_or(T::zeroed())
+    }
+
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn locate<W: Word>(&self, index: usize) -> Option<([W; 2], u32, u32, u64)> {
-        let (group, size) = ((index as u32).wrapping_shr(self.shift), Line::header_size::<W>());
-        let (within, at) = (index as u32 ^ group.wrapping_shl(self.shift), group as usize * size);
-        let (line, place) = self.headers.get(at..at + size)?.split_last_chunk()?;
-        let place = u32::from_ne_bytes(*place);
+    fn locate<W: Word>(&self, index: u32) -> Place<W> {
+        let group = index.wrapping_shr(self.record.shift);
+        let within = index ^ group.wrapping_shl(self.record.shift);
+        let at = self.record.headers.wrapping_add(group.wrapping_mul(Line::header_size::<W>() as u32));
+        let Header { base, slope, place } = self.read::<Header<W>>(at as usize);
         let width = place & ((1 << WIDTH_BITS) - 1);
         // A unit has as many bits as a group has values, so the place is already a number of bits.
         const { assert!(GROUP == 1 << WIDTH_BITS) };
-        Some((
-            try_pod_read_unaligned(line).ok()?,
+        Place {
+            base,
+            slope,
             width,
             within,
-            u64::from(place - width) + u64::from(within) * u64::from(width),
-        ))
+            bit: u64::from(place - width) + u64::from(within) * u64::from(width),
+        }
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn value<W: Word>(&self, place: &Place<W>) -> W {
+        let at = self.record.data.wrapping_add((place.bit / 8) as u32);
+        let bits = u64::from_le(self.read(at as usize)) >> (place.bit % 8);
+        let mask = if size_of::<W>() == 8 && place.width == 64 {
+            u64::MAX
+        } else {
+            !u64::MAX.wrapping_shl(place.width)
+        };
+        place.base.plus(place.slope.rise_of_one(place.within)).plus(W::of(bits & mask))
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn get<W: Word>(&self, index: usize) -> W {
-        let value = || {
-            let ([base, slope], width, within, bit) = self.locate::<W>(index)?;
-            let at = (bit / 8) as usize;
-            let bits =
-                u64::from_le_bytes(*self.data.get(at..at.wrapping_add(8))?.first_chunk()?) >> (bit % 8);
-            let mask =
-                if size_of::<W>() == 8 && width == 64 { u64::MAX } else { !u64::MAX.wrapping_shl(width) };
-            Some(base.plus(slope.rise(within)).plus(W::of(bits & mask)))
-        };
-        value().unwrap_or(W::zeroed())
+        self.value(&self.locate(index as u32))
     }
 
     /// In a lane of ends, where the thing at `index` starts and ends.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn bounds(&self, index: usize) -> (u32, u32) {
-        (index.checked_sub(1).map_or(0, |before| self.get(before)), self.get(index))
+        let end = self.locate::<u32>(index as u32);
+        let start = if SMALL || end.within == 0 && index > 0 {
+            core::hint::cold_path();
+            self.locate(index.saturating_sub(1) as u32)
+        } else {
+            Place {
+                within: end.within.saturating_sub(1),
+                bit: end.bit.saturating_sub(end.width.into()),
+                ..end
+            }
+        };
+        (core::hint::select_unpredictable(index == 0, 0, self.value(&start)), self.value(&end))
     }
 
     /// Fills `out` with the values from `index` on, all of which exist.
     pub fn unpack<W: Word>(&self, kernels: Kernels, mut index: usize, mut out: &mut [W]) {
-        while !out.is_empty()
-            && let Some(([base, slope], width, within, bit)) = self.locate::<W>(index)
-        {
-            let part = head(out, (1u32.wrapping_shl(self.shift) - within) as usize);
+        while !out.is_empty() {
+            let Place { base, slope, width, within, bit } = self.locate::<W>(index as u32);
+            let part = head(out, (1u32.wrapping_shl(self.record.shift) - within) as usize);
             if width == 0 {
                 part.fill(base);
             } else {
-                let source = self.data.get((bit / 8) as usize..).unwrap_or_default();
+                let source =
+                    self.table.get(self.record.data as usize + (bit / 8) as usize..).unwrap_or_default();
                 W::unpack(kernels, source, Packing { bit: bit as u32 % 8, width, base: base.bits() }, part);
             }
             if slope.bits() != 0 {

@@ -266,7 +266,7 @@ impl Packer {
             return Ok(());
         }
         let (presence, mut start) =
-            (Lane::new(table, Part::Presence.record(table, opening.record.cells)), self.start);
+            (Lane::new(table, Part::records(table, opening.record.cells), Part::Presence), self.start);
         for (row, &end) in (self.done..).zip(&*head(block.lanes::<u32>(buffer)?, self.buffered as usize)) {
             if end - start != of.length
                 && (end != start || !of.nullable || presence.get::<u32>(row as usize) != 0)

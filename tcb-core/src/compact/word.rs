@@ -19,6 +19,15 @@ pub trait Word: Pod {
     /// How far a line with this slope has risen after `index` values.
     fn rise(self, index: u32) -> Self;
     fn unpack(kernels: Kernels, source: &[u8], packing: Packing, out: &mut [Self]);
+
+    /// [`rise`](Self::rise) in one wide product where that fits, which is quicker outside a vector.
+    #[inline(always)]
+    fn rise_of_one(self, index: u32) -> Self {
+        if size_of::<Self>() == 8 {
+            return self.rise(index);
+        }
+        Self::of(((self.signed().into() * i64::from(index)) >> FRACTION) as u64)
+    }
 }
 
 macro_rules! words {

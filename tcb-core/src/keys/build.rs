@@ -7,10 +7,13 @@ use core::cmp::Ordering;
 use super::index::{Index, bucket, bucket_count};
 use super::part::KeyPart;
 use crate::error::ErrorKind;
+use crate::kernels::SMALL;
 use crate::load::Space;
-use crate::streams::{Block, CHUNK, Outcome};
+use crate::streams::{Block, CHUNK, Outcome, slice_mut};
 use crate::table::{KeyRecord, Order, Table, plain, plain_mut};
 
+/// The buckets that are cleared, summed or passed over at a time.
+const STRETCH: usize = 64;
 /// The work of reading one row's key, beside that of its bytes.
 const KEY_WORK: usize = 12;
 
@@ -117,16 +120,20 @@ impl Indexing {
                     self.turn_to(Stage::Unordered);
                 }
             }
-            Stage::Clear => match buckets.get_mut(next as usize) {
-                Some(count) => *count = 0,
-                None => self.turn_to(Stage::Count),
-            },
+            Stage::Clear | Stage::Sum => {
+                let before = (next as usize * STRETCH)
+                    .checked_sub(1)
+                    .and_then(|last| buckets.get(last))
+                    .map_or(0, |end| *end);
+                match (slice_mut(buckets, next as usize * STRETCH, STRETCH), self.stage == Stage::Clear) {
+                    ([], clear) => self.turn_to(if clear { Stage::Count } else { Stage::Place }),
+                    (counts, true) => counts.fill(0),
+                    (counts, false) => _ = block.kernels.prefix_sum(counts, before),
+                }
+                block.spend(STRETCH);
+            }
             Stage::Count if next == rows => self.turn_to(Stage::Sum),
             Stage::Count => *keys.bucket(block, next, buckets)? += 1,
-            Stage::Sum => match buckets.get_mut(next as usize..) {
-                Some([before, end, ..]) => *end += *before,
-                _ => self.turn_to(Stage::Place),
-            },
             Stage::Place if next == rows => self.turn_to(Stage::CheckBuckets),
             // Going backwards turns each bucket's end into its start, and leaves its rows ascending.
             Stage::Place => {
@@ -135,6 +142,15 @@ impl Indexing {
                 *listed.get_mut(*start as usize).ok_or_else(|| block.misuse())? = rows - 1 - next;
             }
             _ => match buckets.get(self.bucket as usize..) {
+                Some(bounds @ &[start, end, ..]) if !SMALL && end - start < 2 => {
+                    let ordered = bounds
+                        .array_windows()
+                        .take(STRETCH)
+                        .take_while(|[start, end]| end - start < 2)
+                        .count();
+                    block.spend(ordered);
+                    (self.bucket, self.next) = (self.bucket + ordered as u32, 0);
+                }
                 Some(&[start, end, ..]) => {
                     self.order_bucket(
                         block,
@@ -210,7 +226,16 @@ struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
+    #[inline(always)]
     fn part(&self, block: &mut Block, row: u32, index: usize) -> Outcome<KeyPart<'a>> {
+        if let Some(value) = self.index.integer(row) {
+            block.spend(KEY_WORK / 4);
+            return Ok(KeyPart::Int(value));
+        }
+        self.any_part(block, row, index)
+    }
+
+    fn any_part(&self, block: &mut Block, row: u32, index: usize) -> Outcome<KeyPart<'a>> {
         let part = self.index.part(row as usize, index);
         let size = if let KeyPart::Bytes(bytes) = part { bytes.len() } else { 0 };
         if size > self.key_limit as usize {

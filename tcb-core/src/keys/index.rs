@@ -5,6 +5,8 @@
 use core::cmp::Ordering;
 use core::ops::Range;
 
+use bytemuck::Pod;
+
 use super::part::{KeyPart, Lookup};
 use crate::kernels::SMALL;
 use crate::table::{FieldView, KeyRecord, Order, Table};
@@ -21,6 +23,7 @@ pub struct Index<'a> {
     listed: &'a [u32],
     /// The type of a key of one field whose cells can be read directly.
     simple: Option<ValueType>,
+    cells: &'a [u8],
 }
 
 impl<'a> Index<'a> {
@@ -39,7 +42,15 @@ impl<'a> Index<'a> {
         let lead = table.field_at(key.fields[0].into())?;
         let simple =
             (!SMALL && key.field_count == 1 && lead.cells().is_some()).then_some(lead.field_type().value);
-        Some(Self { table, key: *key, lead, buckets: &[], listed: &[], simple })
+        Some(Self {
+            table,
+            key: *key,
+            lead,
+            buckets: &[],
+            listed: &[],
+            simple,
+            cells: lead.cells().map_or(&[], |(cells, _)| cells),
+        })
     }
 
     /// Whether the key has a hash index, rather than needing no memory because the rows are sorted by it.
@@ -56,26 +67,65 @@ impl<'a> Index<'a> {
     #[inline(always)]
     pub fn find<'k>(&self, key: impl Lookup<'k>) -> Option<usize> {
         let parts = key.parts();
-        let (cells, stride) = (self.lead.values.data, self.lead.stride as usize);
         match (parts.as_ref(), self.simple) {
             (parts, _) if SMALL => self.find_any(parts),
             (&[KeyPart::Int(value)], _) if self.key.order == Order::Dense => self.dense(value),
-            (parts @ &[KeyPart::Int(value)], Some(ValueType::I32 | ValueType::Enum)) => {
-                self.first(parts, |row| {
-                    cell(cells, row * stride)
-                        .map_or(0, |bytes| i64::from(i32::from_ne_bytes(bytes)))
-                        .cmp(&value)
-                })
+            (&[KeyPart::Int(value)], Some(ValueType::I32 | ValueType::Enum)) => {
+                self.find_integer::<i32>(value)
             }
-            (parts @ &[KeyPart::Int(value)], Some(ValueType::I64 | ValueType::Ticks)) => {
-                self.first(parts, |row| cell(cells, row * stride).map_or(0, i64::from_ne_bytes).cmp(&value))
+            (&[KeyPart::Int(value)], Some(ValueType::I64 | ValueType::Ticks)) => {
+                self.find_integer::<i64>(value)
             }
-            (parts @ &[KeyPart::Bytes(text)], Some(ValueType::Str)) => self.first(parts, |row| {
-                let view = cell::<{ 2 * size_of::<usize>() }>(cells, row * stride).unwrap_or_default();
-                crate::Str::of_checked(bytemuck::must_cast(view)).as_bytes().cmp(text)
-            }),
+            (&[KeyPart::Bytes(text)], Some(ValueType::Str)) => self.find_text(text),
             (parts, _) => self.find_any(parts),
         }
+    }
+
+    #[inline(always)]
+    fn cell<T: Pod>(&self, row: usize) -> T {
+        let at = (row as u32).wrapping_mul(self.lead.stride) as usize;
+        let Some(bytes) = self.cells.get(at..at.wrapping_add(size_of::<T>())) else {
+            core::hint::cold_path();
+            return T::zeroed();
+        };
+        bytemuck::try_pod_read_unaligned(bytes).unwrap_or(T::zeroed())
+    }
+
+    /// A row's key, if it is one integer that can be read directly.
+    #[inline(always)]
+    pub(super) fn integer(&self, row: u32) -> Option<i64> {
+        match self.simple.filter(|_| !SMALL)? {
+            ValueType::I32 | ValueType::Enum => Some(self.cell::<i32>(row as usize).into()),
+            ValueType::I64 | ValueType::Ticks => Some(self.cell(row as usize)),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn find_integer<T: Pod + Into<i64>>(&self, value: i64) -> Option<usize> {
+        let (parts, key_of) = (&[KeyPart::Int(value)], |row| self.cell::<T>(row).into());
+        if self.is_hashed() {
+            // Most keys are first or second in their bucket. Looking at both spares a branch that cannot be
+            // predicted, and a row of the next bucket has another key.
+            if let Some(&[first, second, ..]) = self.listed.get(self.candidates(parts).start..) {
+                let row =
+                    core::hint::select_unpredictable(key_of(first as usize) == value, first, second) as usize;
+                if key_of(row) == value {
+                    return Some(row);
+                }
+            }
+        }
+        self.search_integers::<T>(value)
+    }
+
+    #[inline(never)]
+    fn search_integers<T: Pod + Into<i64>>(&self, value: i64) -> Option<usize> {
+        self.first(&[KeyPart::Int(value)], |row| self.cell::<T>(row).into().cmp(&value))
+    }
+
+    #[inline(never)]
+    fn find_text(&self, text: &[u8]) -> Option<usize> {
+        self.first(&[KeyPart::Bytes(text)], |row| crate::Str::of_checked(self.cell(row)).as_bytes().cmp(text))
     }
 
     /// All rows with this key, in the table's order.
@@ -198,11 +248,6 @@ pub(super) fn bucket_count(rows: u32) -> u32 {
 #[inline(always)]
 pub(super) fn bucket(hash: u64, shift: u8) -> usize {
     hash.wrapping_shr(shift.into()) as usize
-}
-
-#[inline(always)]
-fn cell<const SIZE: usize>(cells: &[u8], at: usize) -> Option<[u8; SIZE]> {
-    cells.get(at..at.wrapping_add(SIZE))?.first_chunk().copied()
 }
 
 /// The first place that is not `before`, found without a branch that depends on the data.

@@ -183,6 +183,7 @@ unsafe impl<'a, T: Member<'a>> Member<'a> for Slice<'a, T> {
     };
     type View = Elements<'a, T>;
 
+    #[inline(always)]
     fn view(field: &FieldView<'a>, slot: Slot) -> Elements<'a, T> {
         Elements::new(field, slot.at)
     }
@@ -199,6 +200,7 @@ unsafe impl<'a, T: Member<'a>, const N: usize> Member<'a> for [T; N] {
     };
     type View = Elements<'a, T>;
 
+    #[inline(always)]
     fn view(field: &FieldView<'a>, slot: Slot) -> Elements<'a, T> {
         Elements::new(field, slot.at)
     }

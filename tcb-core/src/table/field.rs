@@ -19,8 +19,7 @@ pub struct FieldView<'a> {
     pub(super) bytes: &'a [u8],
     pub(crate) record: &'a FieldRecord,
     pub(super) compact: bool,
-    /// The lane of values, or in `data` the cells.
-    pub(crate) values: Lane<'a>,
+    lanes: &'a [LaneRecord],
     pub(super) rows: u32,
     /// From one row's slot to the next: bytes, or 1 in the compact layout.
     pub(crate) stride: u32,
@@ -30,20 +29,18 @@ pub struct FieldView<'a> {
 
 impl<'a> FieldView<'a> {
     pub(super) fn new(bytes: &'a [u8], table: &TableRecord, record: &'a FieldRecord) -> Self {
-        let (first, stride, values) = match table.layout {
-            Layout::Rows => (record.cells, table.row_size, LaneRecord::at(record.cells)),
-            Layout::Columns => {
-                (record.cells, record.of.cell(PointerWidth::NATIVE).size, LaneRecord::at(record.cells))
-            }
-            Layout::Compact => (0, 1, Part::Values.record(bytes, record.cells)),
+        let (first, stride, lanes) = match table.layout {
+            Layout::Rows => (record.cells, table.row_size, &[][..]),
+            Layout::Columns => (record.cells, record.of.cell(PointerWidth::NATIVE).size, &[][..]),
+            Layout::Compact => (0, 1, Part::records(bytes, record.cells)),
         };
-        let (compact, values) = (table.layout == Layout::Compact, Lane::new(bytes, values));
-        Self { bytes, record, compact, values, rows: table.rows, stride, first, portable: table.portable }
+        let compact = table.layout == Layout::Compact;
+        Self { bytes, record, compact, lanes, rows: table.rows, stride, first, portable: table.portable }
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn lane(&self, part: Part) -> Lane<'a> {
-        Lane::new(self.bytes, part.record(self.bytes, self.record.cells))
+    pub(super) fn lane(&self, part: Part) -> Lane<'a> {
+        Lane::new(self.bytes, self.lanes, part)
     }
 
     /// The field's tag.
@@ -74,12 +71,12 @@ impl<'a> FieldView<'a> {
     /// The bytes from the first row's cell to the table's end, and those from one cell to the next, for callers
     /// that know the type by other means. The compact layout has no cells.
     pub fn cells(&self) -> Option<(&'a [u8], usize)> {
-        (!self.compact).then_some((self.values.data, self.stride as usize))
+        Some((self.bytes.get(self.first as usize..).filter(|_| !self.compact)?, self.stride as usize))
     }
 
     /// The bytes that a compact field's values or codes take, without the description of their groups.
     pub fn packed_bytes(&self) -> Option<usize> {
-        let lane = self.compact.then(|| Part::Values.record(self.bytes, self.record.cells))?;
+        let lane = self.compact.then(|| self.lane(Part::Values).record)?;
         Some((lane.headers - lane.data) as usize)
     }
 
@@ -139,11 +136,13 @@ impl<'a> FieldView<'a> {
 
     /// From one element's slot to the next.
     #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn step(&self) -> usize {
         if self.compact { 1 } else { self.record.of.cell(PointerWidth::NATIVE).element as usize }
     }
 
     /// The first slot and the length of the array in a row's slot.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn elements(&self, at: usize) -> (usize, usize) {
         if self.compact {
             let (start, end) = self.lane(Part::ArrayEnds).bounds(at);
@@ -157,7 +156,7 @@ impl<'a> FieldView<'a> {
     }
 
     /// The flag of a row or element that has one.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn flag(&self, slot: Slot) -> bool {
         if self.compact {
             let part = if slot.is_element { Part::ElementPresence } else { Part::Presence };
@@ -192,12 +191,12 @@ impl<'a> FieldView<'a> {
         }
         match of {
             ValueType::Uuid => {
-                must_cast([2 * at, 2 * at + 1].map(|half| self.values.get::<u64>(half).to_le()))
+                must_cast([2 * at, 2 * at + 1].map(|half| self.lane(Part::Values).get::<u64>(half).to_le()))
             }
             ValueType::I64 | ValueType::Ticks | ValueType::F64 if self.record.meaning == Meaning::Plain => {
-                widen(self.values.get::<u64>(at))
+                widen(self.lane(Part::Values).get::<u64>(at))
             }
-            _ => self.interpret(of, self.values.get::<u32>(at)),
+            _ => self.interpret(of, self.lane(Part::Values).get::<u32>(at)),
         }
     }
 
@@ -226,7 +225,7 @@ impl<'a> FieldView<'a> {
         let span = match self.compact {
             true => {
                 let (start, end) = self.lane(Part::TextEnds).bounds(code as usize);
-                Span { start, length: end.saturating_sub(start).saturating_sub(1) }
+                Span { start, length: end.saturating_sub(start.wrapping_add(1)) }
             }
             false => self.read(self.record.entries_at as usize + code as usize * size_of::<Span>()),
         };

@@ -77,6 +77,7 @@ pub struct Elements<'a, T> {
 }
 
 impl<'a, T: Member<'a>> Elements<'a, T> {
+    #[inline(always)]
     pub(crate) fn new(field: &FieldView<'a>, row_slot: usize) -> Self {
         let (first, length) = field.elements(row_slot);
         Self { field: *field, first, length, of: PhantomData }
@@ -93,7 +94,7 @@ impl<'a, T: Member<'a>> Elements<'a, T> {
     }
 
     /// One element, in constant time.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Option<T::View> {
         let slot = || Slot { at: self.first + index * self.field.step(), is_element: true };
         (index < self.length).then(|| T::view(&self.field, slot()))

@@ -2,6 +2,7 @@
 
 use super::directory::Meaning;
 use super::field::FieldView;
+use crate::compact::Part;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernels::{Kernels, SMALL, WINDOW};
 use crate::streams::head;
@@ -30,14 +31,22 @@ impl FieldView<'_> {
                 put(slot, self.any_value(first + index * step));
             }
         } else if bits && size == 4 {
-            self.values.unpack::<u32>(kernels, first, bytemuck::try_cast_slice_mut(out).map_err(|_| misuse)?);
+            self.lane(Part::Values).unpack::<u32>(
+                kernels,
+                first,
+                bytemuck::try_cast_slice_mut(out).map_err(|_| misuse)?,
+            );
         } else if bits && size == 8 {
-            self.values.unpack::<u64>(kernels, first, bytemuck::try_cast_slice_mut(out).map_err(|_| misuse)?);
+            self.lane(Part::Values).unpack::<u64>(
+                kernels,
+                first,
+                bytemuck::try_cast_slice_mut(out).map_err(|_| misuse)?,
+            );
         } else {
             let mut window = [0u32; WINDOW];
             for (index, part) in out.chunks_mut(WINDOW * size).enumerate() {
                 let words = head(&mut window, part.len() >> scale);
-                self.values.unpack(kernels, first + index * WINDOW, words);
+                self.lane(Part::Values).unpack(kernels, first + index * WINDOW, words);
                 part.chunks_mut(size)
                     .zip(words)
                     .for_each(|(slot, word)| put(slot, self.interpret(of.value, *word)));
