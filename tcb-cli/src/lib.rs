@@ -4,12 +4,15 @@
 #![forbid(unsafe_code)]
 
 pub mod baseline;
+pub mod budget;
 pub mod cells;
 pub mod column_json;
 pub mod commands;
 pub mod diff;
 pub mod draft;
 pub mod files;
+pub mod generate;
+pub mod in_memory;
 pub mod integrity;
 pub mod keys;
 pub mod manifest;

@@ -104,6 +104,16 @@ impl<'r> TableFile<'r> {
         self.field(tag).map_or_else(|| Field::name_for(tag), |field| field.name.clone())
     }
 
+    /// The columns that the file really has, under their [names](Self::column_name).
+    pub fn columns(&self) -> Result<Table> {
+        let field = |column: Column<'_>| {
+            let column_type = column.column_type().map_err(|error| self.explain(error))?;
+            Ok(Field::new(column.tag(), self.column_name(column.tag()), column_type.into()))
+        };
+        let fields = self.open()?.columns().map(field).collect::<Result<_>>()?;
+        Ok(Table { name: self.name.clone(), fields, ..Table::default() })
+    }
+
     /// Shows the column's values with the schema's labels and dates.
     pub fn shower(&self, tag: u32) -> Shower<'r> {
         let known = self.reader.schema.as_ref().zip(self.field(tag));

@@ -8,9 +8,11 @@ use clap::{Parser, Subcommand};
 
 use crate::problems::{self, Usage};
 
+mod budget;
 mod completions;
 mod diff;
 mod dump;
+mod generate;
 mod inspect;
 mod pack;
 mod report;
@@ -41,6 +43,8 @@ enum Command {
     Inspect(inspect::Args),
     Dump(dump::Args),
     Verify(verify::Args),
+    Gen(generate::Args),
+    Budget(budget::Args),
     Diff(diff::Args),
     Report(report::Args),
     Completions(completions::Args),
@@ -54,6 +58,8 @@ impl Command {
             Self::Inspect(args) => inspect::run(&args, out),
             Self::Dump(args) => dump::run(&args, out),
             Self::Verify(args) => verify::run(&args, out),
+            Self::Gen(args) => generate::run(&args, out),
+            Self::Budget(args) => budget::run(&args, out),
             Self::Diff(args) => diff::run(&args, out),
             Self::Report(args) => report::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),

@@ -7,8 +7,7 @@ use anyhow::{Result, bail};
 
 use crate::problems::{Problems, Usage};
 use crate::report::{self, Report, TableReport};
-use crate::schema::{Field, Table};
-use crate::table_file::{ReadArgs, TableFile};
+use crate::table_file::ReadArgs;
 use crate::{files, output, progress, text};
 
 /// Explain where the bytes of tables go
@@ -53,7 +52,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let (mut tables, mut unknown) = (Vec::new(), args.sort_by.clone());
     for path in progress::over("measuring", paths, |path| path.display().to_string()) {
         tables.extend(problems.keep(reader.read(&path).and_then(|file| {
-            let columns = columns_of(&file)?;
+            let columns = file.columns()?;
             unknown.retain(|name| columns.column(name).is_none());
             let tags: Vec<_> =
                 args.sort_by.iter().filter_map(|name| Some(columns.column(name)?.tag)).collect();
@@ -77,14 +76,4 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         Some(path) => output::replace(&[(path.clone(), bytes)]),
         None => Ok(out.write_all(&bytes)?),
     }
-}
-
-/// The columns that the file really has, under the names that the report gives them.
-fn columns_of(file: &TableFile<'_>) -> Result<Table> {
-    let field = |column: tcb_core::Column<'_>| {
-        let column_type = column.column_type().map_err(|error| file.explain(error))?;
-        Ok(Field::new(column.tag(), file.column_name(column.tag()), column_type.into()))
-    };
-    let fields = file.open()?.columns().map(field).collect::<Result<_>>()?;
-    Ok(Table { name: file.name.clone(), fields, ..Table::default() })
 }

@@ -166,8 +166,7 @@ fn table_warnings<'a>(old: Side<'a>, new: Side<'a>) -> impl Iterator<Item = Stri
     });
     let forgotten = forgotten.map(|tag| format!("tag {tag} is no longer in `retired`: put it back"));
     let unique_tags = |table: &Table| -> Vec<Vec<u32>> {
-        let keys = table.keys.iter().filter(|key| key.unique);
-        keys.map(|key| key.fields.iter().filter_map(|name| Some(table.field(name)?.tag)).collect()).collect()
+        table.keys.iter().zip(table.key_tags()).filter_map(|(key, tags)| key.unique.then_some(tags)).collect()
     };
     let directions =
         [(new, old, "old"), (old, new, "new")].into_iter().filter(move |_| both_schemas(old, new));

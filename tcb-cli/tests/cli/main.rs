@@ -1,8 +1,10 @@
 //! The `tcb` command, run as users run it.
 
+mod budget;
 mod corpus;
 mod diff;
 mod drafts;
+mod generate;
 mod pack;
 mod reading;
 mod report;

@@ -1,0 +1,147 @@
+//! The memory that tables take once loaded, asked of the loader's own measuring.
+
+use anyhow::Result;
+use tcb_core::{Arena, ErrorKind, File, Key, Links, LoadOptions, Measurement, PointerWidth, Strings};
+
+pub mod header;
+
+use crate::in_memory::Record;
+use crate::schema::{Layout, Table};
+use crate::table_file::TableFile;
+
+/// Every layout, in the order in which figures are kept and shown.
+pub const LAYOUTS: [Layout; 3] = [Layout::Rows, Layout::Columns, Layout::Compact];
+
+/// The bytes of one table in one layout, or of several loaded one after another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bytes {
+    /// What stays after loading.
+    pub resident: u64,
+    /// The smallest arena in which loading succeeds.
+    pub peak: u64,
+    /// The most in use at once, counting the buffer of the file in hand.
+    pub peak_with_file: u64,
+}
+
+impl Bytes {
+    /// This, and then `next` into the same arena.
+    fn then(self, next: Self) -> Self {
+        Self {
+            resident: self.resident + next.resident,
+            peak: self.peak.max(self.resident + next.peak),
+            peak_with_file: self.peak_with_file.max(self.resident + next.peak_with_file),
+        }
+    }
+}
+
+/// The figures of a table or of a whole set.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Figures {
+    /// The size on disk.
+    pub file: u64,
+    /// In the order of [`LAYOUTS`].
+    pub layouts: [Bytes; 3],
+    /// In the layout that the game uses, which may differ from table to table.
+    pub chosen: Bytes,
+}
+
+/// One file.
+#[derive(Debug)]
+pub struct TableBudget {
+    /// The table's name.
+    pub name: String,
+    /// The layout that the game uses for it.
+    pub layout: Layout,
+    /// Without its links.
+    pub figures: Figures,
+    /// For each field that refers to a table, that table and the bytes of the links.
+    links: Vec<(String, u64)>,
+}
+
+impl TableBudget {
+    /// Measures the schema's fields and keys, or with no schema every column and no key.
+    pub fn new(file: &TableFile<'_>, layout: Option<Layout>, pointer: PointerWidth) -> Result<Self> {
+        let (plans, open) = (file.verify()?, file.open()?);
+        let table = file.table.cloned().map_or_else(|| file.columns(), Ok)?;
+        let layout = layout.unwrap_or(table.layout);
+        let mut figures = Figures { file: open.bytes().len() as u64, ..Figures::default() };
+        for (bytes, each) in figures.layouts.iter_mut().zip(LAYOUTS) {
+            let measured = measure(
+                file,
+                &open,
+                &table,
+                LoadOptions::new(each.into()).for_pointer_width(pointer),
+                pointer,
+            )?;
+            let (resident, peak) = (measured.resident() as u64, measured.peak() as u64);
+            *bytes = Bytes { resident, peak, peak_with_file: peak + figures.file };
+            if each == layout {
+                figures.chosen = *bytes;
+            }
+        }
+        let links = table.fields.iter().filter_map(|field| {
+            let stored = plans.iter().find(|plan| plan.column().tag() == field.tag);
+            let elements = stored.map_or(0, |plan| plan.needs(Strings::Copied).values);
+            let size = Links::size(open.rows(), field.in_memory().array.then_some(elements));
+            Some((field.references.as_ref()?.table.clone(), size as u64))
+        });
+        Ok(Self { links: links.collect(), name: table.name, layout, figures })
+    }
+}
+
+fn measure(
+    file: &TableFile<'_>,
+    open: &File<'_>,
+    table: &Table,
+    options: LoadOptions<'_, '_>,
+    pointer: PointerWidth,
+) -> Result<Measurement> {
+    let (row, tags) = (Record::of(table)?.place(pointer), table.key_tags());
+    let keys = table
+        .keys
+        .iter()
+        .zip(&tags)
+        .map(|(key, tags)| if key.unique { Key::unique(tags) } else { Key::many(tags) });
+    let keys: Vec<_> = keys.collect();
+    let schema = tcb_core::Schema::new(&table.name, &row.fields, row.size).with_keys(&keys);
+    let mut size = 1 << 16;
+    loop {
+        match tcb_core::measure(open, &schema, &mut vec![0; size], &options) {
+            // What it asks for is only what it has needed so far.
+            Err(error) if error.kind() == ErrorKind::ScratchTooSmall => {
+                size = (2 * size).max(error.expected() as usize + Arena::ALIGN);
+            }
+            outcome => return outcome.map_err(|error| file.explain(error)),
+        }
+    }
+}
+
+/// A set of tables that are loaded in this order into one arena, and then linked.
+#[derive(Debug)]
+pub struct Budget {
+    /// Each table alone.
+    pub tables: Vec<TableBudget>,
+    /// The bytes of the links between these tables, which are the same in every layout.
+    pub links: u64,
+    /// With the links.
+    pub total: Figures,
+}
+
+impl Budget {
+    /// Adds the tables up.
+    pub fn new(tables: Vec<TableBudget>) -> Self {
+        let all_links = tables.iter().flat_map(|table| &table.links);
+        let loaded = all_links.filter(|(target, _)| tables.iter().any(|table| &table.name == target));
+        let links = loaded.map(|(_, bytes)| bytes).sum();
+        let linking = Bytes { resident: links, peak: links, peak_with_file: links };
+        let sum = |of: &dyn Fn(&Figures) -> Bytes| {
+            tables.iter().map(|table| of(&table.figures)).chain([linking]).fold(Bytes::default(), Bytes::then)
+        };
+        let total = Figures {
+            file: tables.iter().map(|table| table.figures.file).sum(),
+            layouts: std::array::from_fn(|index| sum(&|figures| figures.layouts[index])),
+            chosen: sum(&|figures| figures.chosen),
+        };
+        Self { tables, links, total }
+    }
+}

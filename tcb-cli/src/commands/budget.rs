@@ -1,0 +1,149 @@
+//! `tcb budget`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde_json::{Map, Value, json};
+use tcb_core::PointerWidth;
+
+use crate::budget::{Budget, Bytes, Figures, LAYOUTS, TableBudget, header};
+use crate::problems::{Problems, note};
+use crate::schema::Layout;
+use crate::table_file::ReadArgs;
+use crate::text::{self, Align, Grid, grouped};
+use crate::{files, output, progress};
+
+/// Say how much memory tables take in each layout, to the byte
+///
+/// Resident bytes stay after loading, strings copied. The peak is the smallest arena in which loading
+/// succeeds. With no schema every column is counted, and no index.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tcb budget tables/ --schema schema.toml
+  tcb budget tables/ --layout compact --max 3500000           Fail the build past a limit
+  tcb budget tables/ --schema schema.toml --header budget.h   Size a static arena")]
+pub struct Args {
+    /// Tables, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The bits of a pointer on the target
+    #[arg(long, value_name = "BITS", default_value = "64", value_parser = ["32", "64"])]
+    pointer_width: String,
+    /// The layout of every table, for --max and --header [default: each table's in the schema, or rows]
+    #[arg(long)]
+    layout: Option<Layout>,
+    /// Exit with 1 if an arena of this many bytes cannot load the tables
+    #[arg(long, value_name = "BYTES")]
+    max: Option<u64>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write the figures as constants: for Rust if FILE ends in .rs, and otherwise for C and C++
+    #[arg(long, value_name = "FILE")]
+    header: Option<PathBuf>,
+    /// Words to put before the name of each constant
+    #[arg(long, value_name = "NAME", requires = "header")]
+    prefix: Option<String>,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    let pointer = if args.pointer_width == "32" { PointerWidth::Bits32 } else { PointerWidth::Bits64 };
+    let (reader, mut problems) = (args.read.reader()?, Problems::default());
+    let paths = files::find_all(&args.paths, files::TABLE_EXTENSIONS, &mut problems);
+    if let Some(target) = &args.header {
+        output::refuse_overwriting(target, paths.iter().chain(&args.read.schema))?;
+    }
+    let measure = |path: PathBuf| TableBudget::new(&reader.read(&path)?, args.layout, pointer);
+    let measured = progress::over("measuring", paths, |path| path.display().to_string());
+    let tables: Vec<_> = measured.filter_map(|path| problems.keep(measure(path))).collect();
+    let mut tables = problems.or(tables)?;
+    if let Some(schema) = &reader.schema {
+        // Generated code loads in the schema's order, and the peak depends on the order.
+        tables.sort_by_key(|table| schema.tables.iter().position(|known| known.name == table.name));
+        let missing =
+            schema.tables.iter().filter(|known| tables.iter().all(|table| table.name != known.name));
+        let missing: Vec<_> = missing.map(|table| table.name.as_str()).collect();
+        if !missing.is_empty() && args.paths.iter().any(|path| path.is_dir()) {
+            note(format_args!("not counted, for want of a file: {}", missing.join(", ")));
+        }
+    }
+    let budget = Budget::new(tables);
+    let printed = if args.json { print_json(&budget, pointer, out) } else { print_text(&budget, out) };
+    let (peak, max) = (budget.total.chosen.peak, args.max.unwrap_or(u64::MAX));
+    ensure!(
+        peak <= max,
+        "the tables need an arena of {} bytes, {} over --max",
+        grouped(peak),
+        grouped(peak - max)
+    );
+    args.header.iter().try_for_each(|path| write_header(path, &budget, args, pointer))?;
+    printed
+}
+
+fn write_header(path: &Path, budget: &Budget, args: &Args, pointer: PointerWidth) -> Result<()> {
+    let spell = if files::extension(path) == "rs" { header::rust } else { header::c };
+    output::replace(&[(
+        path.into(),
+        spell(budget, args.prefix.as_deref().unwrap_or_default(), pointer).into(),
+    )])
+}
+
+fn print_json(budget: &Budget, pointer: PointerWidth, out: &mut dyn Write) -> Result<()> {
+    let object = |figures: &Figures, others: [(&str, Value); 2]| {
+        let named =
+            LAYOUTS.map(Layout::name).into_iter().zip(figures.layouts).chain([("chosen", figures.chosen)]);
+        let by_layout = |of: fn(Bytes) -> u64| -> Map<_, _> {
+            named.clone().map(|(name, bytes)| (name.into(), of(bytes).into())).collect()
+        };
+        let peaks =
+            [("peak", by_layout(|bytes| bytes.peak)), ("peak_with_file", by_layout(|b| b.peak_with_file))];
+        let rest = others
+            .into_iter()
+            .chain([("file", figures.file.into())])
+            .chain(peaks.map(|(k, v)| (k, v.into())));
+        let mut object = by_layout(|bytes| bytes.resident);
+        object.extend(rest.map(|(key, value)| (key.into(), value)));
+        object
+    };
+    let tables = budget.tables.iter();
+    let tables = tables.map(|table| {
+        object(&table.figures, [("name", json!(table.name)), ("layout", json!(table.layout.name()))])
+    });
+    let total =
+        object(&budget.total, [("tables", budget.tables.len().into()), ("links", budget.links.into())]);
+    let all =
+        json!({"pointer_width": pointer as u8 * 8, "tables": tables.collect::<Vec<_>>(), "total": total});
+    Ok(out.write_all(text::json(&all)?.as_bytes())?)
+}
+
+fn print_text(budget: &Budget, out: &mut dyn Write) -> Result<()> {
+    let numbers =
+        ["file"].into_iter().chain(LAYOUTS.into_iter().flat_map(|each| [each.name(), "peak", "+file"]));
+    let numbers = numbers.map(|heading| (heading, Align::Right));
+    let mut grid =
+        Grid::new([("table", Align::Left)].into_iter().chain(numbers).chain([("chosen", Align::Left)]));
+    let cells = |name: &str, figures: &Figures, layout: &str| {
+        let numbers =
+            figures.layouts.iter().flat_map(|bytes| [bytes.resident, bytes.peak, bytes.peak_with_file]);
+        let numbers = [figures.file].into_iter().chain(numbers).map(grouped);
+        [name.into()].into_iter().chain(numbers).chain([layout.into()]).collect::<Vec<_>>()
+    };
+    budget.tables.iter().for_each(|table| grid.row(cells(&table.name, &table.figures, table.layout.name())));
+    if budget.links > 0 {
+        let links = grouped(budget.links);
+        grid.row(["(links)", "", &links, "", "", &links, "", "", &links]);
+    }
+    grid.row(cells("total", &budget.total, ""));
+    grid.print(out)?;
+    let Bytes { resident, peak, peak_with_file } = budget.total.chosen;
+    let [resident, peak, with_file] = [resident, peak, peak_with_file].map(grouped);
+    writeln!(
+        out,
+        "\nAs chosen: {resident} bytes resident, in an arena of {peak} ({with_file} with a file's buffer)."
+    )?;
+    Ok(())
+}

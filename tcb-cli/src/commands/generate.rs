@@ -1,0 +1,58 @@
+//! `tcb gen`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::generate::{Language, generate};
+use crate::schema::{Layout, Schema};
+use crate::{files, output};
+
+/// Write typed code that loads a schema's tables
+///
+/// One file of structs, enums, field lists, lookups, and an object that loads all tables and links their
+/// references. A file that is current is left untouched, so nothing is rebuilt.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tcb gen schema.toml --lang cpp -o tables.hpp
+  tcb gen schema.toml --lang c --namespace data -o tables.h
+  tcb gen schema.toml --lang rust -o src/tables.rs --check")]
+#[command(group = clap::ArgGroup::new("source").required(true))]
+pub struct Args {
+    /// The schema
+    #[arg(value_name = "SCHEMA", group = "source")]
+    path: Option<PathBuf>,
+    /// The schema, as the other commands take it
+    #[arg(short, long, value_name = "FILE", group = "source")]
+    schema: Option<PathBuf>,
+    /// The language
+    #[arg(short, long)]
+    lang: Language,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The C++ namespace, or the prefix of every name in C
+    #[arg(long, value_name = "NAME", default_value = "game")]
+    namespace: String,
+    /// The layout of every table [default: each table's in the schema]
+    #[arg(long)]
+    layout: Option<Layout>,
+    /// Write nothing, and exit with 1 unless the file is current
+    #[arg(long, requires = "output")]
+    check: bool,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    let path = args.path.as_ref().or(args.schema.as_ref()).context("no schema was given")?;
+    let mut schema = Schema::load(path)?;
+    schema.tables.iter_mut().for_each(|table| table.layout = args.layout.unwrap_or(table.layout));
+    let code = generate(&schema, args.lang, &args.namespace)?;
+    let Some(target) = &args.output else { return Ok(out.write_all(code.as_bytes())?) };
+    output::refuse_overwriting(target, [path].into_iter())?;
+    // Git may have checked the file out with Windows line ends, which is no reason to rebuild.
+    let current = files::read(target).is_ok_and(|old| String::from_utf8_lossy(&old).lines().eq(code.lines()));
+    ensure!(current || !args.check, "{} is not current: run this without --check", target.display());
+    if current { Ok(()) } else { output::replace(&[(target.clone(), code.into_bytes())]) }
+}

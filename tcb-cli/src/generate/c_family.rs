@@ -1,0 +1,86 @@
+//! What C and C++ spell alike.
+
+use tcb_core::ValueType;
+
+use super::blueprint::{Blueprint, Labelled, StructMember};
+use super::names::original;
+use crate::problems::Usage;
+
+/// Those of both languages, so that either compiler takes the C header.
+pub(super) const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char \
+    char8_t char16_t char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr \
+    constinit continue decltype default delete do double dynamic_cast else enum explicit export extern false float \
+    for friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private \
+    protected public register reinterpret_cast requires restrict return short signed sizeof static static_assert \
+    static_cast struct switch template this thread_local throw true try typedef typeid typename typeof \
+    typeof_unqual union unsigned using virtual void volatile wchar_t while xor xor_eq";
+
+/// Macros of compilers, the C library, windows.h and Qt, and the types that generated code names.
+pub(super) const PREDEFINED: &str = "complex emit errno far foreach hyper i386 imaginary interface linux mips near \
+    noreturn pascal signals slots small stderr stdin stdout sun unix int32_t int64_t size_t uint32_t";
+
+/// Refuses the parts of `--namespace` unless they are identifiers that are nobody else's.
+pub(super) fn check_identifiers<'n>(parts: impl IntoIterator<Item = &'n str>) -> Result<(), Usage> {
+    let is_free = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphabetic())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            && ![KEYWORDS, PREDEFINED, "std tcb"]
+                .iter()
+                .any(|list| list.split_whitespace().any(|word| word == part))
+    };
+    let bad = parts.into_iter().find(|part| !is_free(part));
+    bad.map_or(Ok(()), |part| Err(Usage(format!("--namespace: `{part}` is reserved or not an identifier"))))
+}
+
+/// A literal with the UTF-8 of `text`, whatever character set the compiler reads its source in.
+pub(super) fn string(text: &str) -> String {
+    let escaped = text.bytes().map(|byte| match byte {
+        // Two question marks can start a trigraph.
+        b'"' | b'\\' | b'?' => format!("\\{}", char::from(byte)),
+        b' '..=b'~' => char::from(byte).into(),
+        _ => format!("\\{byte:03o}"),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// The least value has no literal: its digits alone do not fit.
+pub(super) fn int32(value: i32) -> String {
+    if value == i32::MIN { "INT32_MIN".into() } else { value.to_string() }
+}
+
+pub(super) fn mask(bit: i32) -> String {
+    if bit == 63 { "INT64_MIN".into() } else { format!("INT64_C(1) << {bit}") }
+}
+
+/// The types that need no header of ours.
+pub(super) fn number_type(value: ValueType) -> &'static str {
+    match value {
+        ValueType::Bool => "bool",
+        ValueType::I64 | ValueType::Ticks => "int64_t",
+        ValueType::F32 => "float",
+        ValueType::F64 => "double",
+        ValueType::Code32 => "uint32_t",
+        _ => "int32_t",
+    }
+}
+
+/// `line`, and after it the schema's spelling if `identifier` does not show it.
+pub(super) fn with_original(line: String, name: &str, identifier: &str) -> String {
+    with_comment(line, original(name, identifier))
+}
+
+pub(super) fn with_comment(line: String, comment: Option<String>) -> String {
+    comment.map_or(line.clone(), |comment| format!("{line}  // {comment}"))
+}
+
+pub(super) fn member(blueprint: &Blueprint<'_>, member: &StructMember<'_>, declaration: String) -> String {
+    with_comment(declaration + ";", blueprint.remark(member))
+}
+
+/// A `switch` on `value` that returns the first label of each value, given the labels' `constants`.
+pub(super) fn label_switch(labelled: &Labelled<'_>, constants: impl Iterator<Item = String>) -> String {
+    let mut seen = std::collections::HashSet::new();
+    let firsts = labelled.labels.iter().zip(constants).filter(|((_, value), _)| seen.insert(**value));
+    let cases = firsts.map(|((label, _), constant)| format!("case {constant}: return {};", string(label)));
+    super::block("switch (value)", super::lines(cases))
+}

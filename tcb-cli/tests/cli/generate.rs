@@ -1,0 +1,58 @@
+//! `tcb gen` as a command. The tests in `tests/generated` compile what it writes.
+
+use std::fs::File;
+use std::time::SystemTime;
+
+use crate::support::Scratch;
+
+#[test]
+fn a_current_file_is_left_untouched_whatever_its_line_ends() {
+    let (scratch, line) = (Scratch::with_example(), "gen schema.toml --lang rust -o tables.rs");
+    scratch.says(1, &format!("{line} --check"), &["tables.rs is not current"]);
+    scratch.ok(line);
+    scratch.write("tables.rs", scratch.text("tables.rs").replace('\n', "\r\n"));
+    File::options()
+        .write(true)
+        .open(scratch.path("tables.rs"))
+        .unwrap()
+        .set_modified(SystemTime::UNIX_EPOCH)
+        .unwrap();
+    let touched =
+        || scratch.path("tables.rs").metadata().unwrap().modified().unwrap() != SystemTime::UNIX_EPOCH;
+
+    scratch.edit("schema.toml", "version = 1", "version = 1 # only a comment");
+    scratch.ok(line);
+    scratch.edit("schema.toml", "\"weight\"", "\"mass\"");
+    scratch.run(1, &format!("{line} --check"));
+    assert!(!touched());
+    scratch.ok(line);
+    assert!(touched() && scratch.text("tables.rs").contains("pub mass: f32 = 8,"));
+}
+
+#[test]
+fn what_no_game_could_load_is_refused() {
+    let scratch = Scratch::new();
+    let fields: String =
+        (1..=5).map(|tag| format!("{{ tag = {tag}, name = 'f{tag}', type = 'i32' }},")).collect();
+    for (tables, cause) in [
+        (String::new(), "no tables"),
+        ("[tables.T]\nfields = []".into(), "T: a table needs a field"),
+        (
+            format!(
+                "[tables.T]\nfields = [{fields}]\nkeys = [{{ fields = ['f1', 'f2', 'f3', 'f4', 'f5'] }}]"
+            ),
+            "at most 4",
+        ),
+    ] {
+        scratch.write("schema.toml", format!("version = 1\n{tables}"));
+        scratch.says(1, "gen -s schema.toml --lang rust", &[cause]);
+    }
+    let scratch = Scratch::with_example();
+    scratch.says(2, "gen schema.toml --lang rust -o schema.toml", &["is an input"]);
+    for options in
+        ["c --namespace a::b", "cpp --namespace a::class", "cpp --namespace 2d", "c --namespace tcb"]
+    {
+        scratch.says(2, &format!("gen schema.toml --lang {options}"), &["--namespace"]);
+    }
+    assert!(scratch.ok("gen schema.toml --lang cpp --namespace a::b").contains("namespace a::b {"));
+}

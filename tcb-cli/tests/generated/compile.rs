@@ -1,0 +1,65 @@
+//! Builds one of the programs in `programs/` beside its generated code, with warnings as errors.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::support::{ROOT, Scratch};
+use crate::toolchain::{c, cpp, made, program, run};
+
+/// The arguments that let `rustc` find tcb-core, which is built once.
+static CORE: LazyLock<[String; 2]> = LazyLock::new(|| {
+    let target = made("generated");
+    run(Command::new(env!("CARGO")).args(["build", "--package", "tcb-core", "--target-dir"]).arg(&target));
+    let built = target.join("debug");
+    [format!("--extern=tcb_core={}/libtcb_core.rlib", built.display()), format!("-L{}/deps", built.display())]
+});
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Rust,
+    Cpp,
+    C,
+}
+
+impl Language {
+    /// Its name on the command line, and the extensions of a program and of generated code.
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Rust => ["rust", "rs", "rs"],
+            Self::Cpp => ["cpp", "cpp", "hpp"],
+            Self::C => ["c", "c", "h"],
+        }
+    }
+
+    pub fn header(self) -> &'static str {
+        self.words()[2]
+    }
+
+    pub fn generate(self, scratch: &Scratch, schema: &str, name: &str, options: &str) {
+        let [language, _, header] = self.words();
+        scratch.ok(&format!("gen {schema} --lang {language} -o {name}.{header} {options}"));
+    }
+
+    /// What the program prints when it runs in the scratch folder.
+    pub fn run(self, scratch: &Scratch, name: &str) -> String {
+        // The toolchain's paths start from the repository's root.
+        std::env::set_current_dir(ROOT).unwrap();
+        let (programs, file) =
+            (Path::new("tcb-cli/tests/generated/programs"), format!("{name}.{}", self.words()[1]));
+        let mut command = if self == Self::Rust {
+            scratch.write(&file, std::fs::read(programs.join(&file)).unwrap());
+            let mut rustc = Command::new("rustc");
+            run(rustc
+                .args(["--edition=2021", "-Dwarnings", &file])
+                .args(&*CORE)
+                .current_dir(scratch.path("")));
+            Command::new(scratch.path(name))
+        } else {
+            let mut compiler = if self == Self::C { c() } else { cpp() };
+            compiler.arg("-I").arg(scratch.path(""));
+            program(compiler, programs.join(file).to_str().unwrap())
+        };
+        run(command.current_dir(scratch.path("")))
+    }
+}

@@ -1,0 +1,20 @@
+// Reads tables whose names are awkward, and whose fields have every type and shape.
+#include <errno.h>
+
+#include "tables.hpp"
+
+#include "files.h"
+
+using namespace game;
+
+int main() {
+    static std::byte memory[1 << 20];
+    tcb::Arena arena{memory};
+    const auto tables = tcb::load_all<Tables>(Folder{"tables"}, arena);
+    assert(tables);
+    const auto item = tables->aitem_by_class(7);
+    assert(item->type == Option::Bul && has(item->n2nd, Class::OnFire2) && item->say_hi);
+    assert(tables->every[0].f90->size() == 2 && *(*tables->every[0].f90)[1] == Option::Null);
+    printf("%s %d %d %d %s\n", item->ireum.c_str(), item->max_hp, item->max_hp_2, static_cast<int>(item->part.deep.int_),
+           label(item->type).data());
+}
