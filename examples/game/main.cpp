@@ -1,5 +1,6 @@
 // A small game: six related tables in static memory, loaded over frames and reloaded while in use.
 //
+//   tcb gen examples/data/schema.toml --lang cpp --namespace lanternfall -o examples/game/tables.hpp
 //   game examples/data/tables
 #include <cstdio>
 
@@ -62,7 +63,7 @@ struct Hero {
 void fight(Hero& hero, const Monster& monster) {
     hero.experience += monster.stats.health;
     // Level is compact and Drop lies in columns, yet both read like rows.
-    while (const auto next = tables.level.find(hero.level + 1)) {
+    while (const auto next = tables.level_by_level(hero.level + 1)) {
         if (next->experience > hero.experience) break;
         hero.level = next->level;
     }
@@ -73,16 +74,14 @@ void explore(Hero& hero, const Zone& zone) {
     for (const Monster& monster : tables.monster_by_zone(zone.code)) {
         fight(hero, monster);
         std::printf("  %s%s\n", monster.name.c_str(), has(monster.traits, Traits::Boss) ? ", a boss" : "");
-        for (size_t drop : tables.drop.find_rows<1>(monster.id)) {
-            const Item& item = tables.item[tables.drop_item.get(drop)];
-            std::printf("    %3.0f%% %s\n", 100 * tables.drop[drop].chance, item.name.c_str());
+        for (size_t drop : tables.drop_rows_by_monster(monster.id)) {
+            std::printf("    %3.0f%% %s\n", 100 * tables.drop[drop].chance, tables.item_of_drop(drop)->name.c_str());
         }
     }
 }
 
 void visit_smith(Hero& hero) {
-    const size_t row = tables.item.find_row(hero.weapon);
-    if (const Item* better = tables.item.at(tables.item_upgrade.get(row))) {
+    if (const Item* better = tables.upgrade_of_item(tables.item_row_by_id(hero.weapon))) {
         hero.weapon = better->id;
         std::printf("At level %d the smith forges %s.\n", hero.level, better->name.c_str());
     }

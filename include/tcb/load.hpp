@@ -24,7 +24,7 @@ class Arena {
 public:
     constexpr Arena(void* memory, size_t size) : raw_{memory, size, 0, 0} {}
     template <class Range, class = std::enable_if_t<sizeof(*std::data(std::declval<Range&>())) == 1>>
-    constexpr explicit Arena(Range& memory) : Arena(std::data(memory), std::size(memory)) {}
+    constexpr explicit Arena(Range& byte_range) : Arena(std::data(byte_range), std::size(byte_range)) {}
 
     // Two copies would hand out the same bytes.
     Arena(const Arena&) = delete;

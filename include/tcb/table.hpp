@@ -71,6 +71,15 @@ template <class Row> constexpr bool has_outside_arrays() {
     return false;
 }
 
+// A compact table gives its rows as `tcb_view(Type<Row>, table, row)` does, where the row's namespace has that
+// function. `tcb gen` writes one for each row with an Array.
+template <class Row, class = void> struct ViewOf {
+    using View = Row;
+};
+template <class Row> struct ViewOf<Row, std::void_t<decltype(tcb_view(Type<Row>{}, tcb_table{}, size_t{}))>> {
+    using View = decltype(tcb_view(Type<Row>{}, tcb_table{}, size_t{}));
+};
+
 // Copies one row's member from a reader to `out`, which is zeroed.
 inline void copy_member(const tcb_reader& reader, size_t row, uint8_t shape, const Sizes& sizes, char* out) {
     size_t length = 1;
@@ -89,23 +98,26 @@ inline void copy_member(const tcb_reader& reader, size_t row, uint8_t shape, con
 // A loaded table: a range of rows that points into its arena. It can be copied, and read from any thread.
 // The default is empty.
 template <class Row, Layout L = Layout::rows> class Table : public detail::Indexed<Table<Row, L>> {
+    using Copy = std::conditional_t<L == Layout::compact, typename detail::ViewOf<Row>::View, Row>;
+
 public:
     // A row that may be missing: a pointer in the layout of rows, and otherwise a copy that reads like one.
-    using Found = std::conditional_t<L == Layout::rows, const Row*, Optional<Row>>;
+    using Found = std::conditional_t<L == Layout::rows, const Row*, Optional<Copy>>;
 
     size_t size() const { return raw_.row_count; }
 
     // A reference to the row, or in the other layouts a copy that is put together field by field.
     decltype(auto) operator[](size_t row) const {
         if constexpr (L == Layout::rows) return data()[row];
-        else return copy_row(row);
+        else if constexpr (std::is_same_v<Copy, Row>) return copy_row(row);
+        else return tcb_view(Type<Row>{}, raw_, row);
     }
 
     // The row with this number, if there is one. There is none for `no_row`.
     Found at(size_t row) const {
         if (row >= size()) return Found{};
         if constexpr (L == Layout::rows) return data() + row;
-        else return copy_row(row);
+        else return (*this)[row];
     }
 
     // In the layout of rows: the plain array, pointers as iterators, and the number of a row in it.

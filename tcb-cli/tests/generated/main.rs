@@ -9,8 +9,10 @@ mod support;
 #[path = "../../../tests/library/toolchain.rs"]
 mod toolchain;
 
+use std::path::Path;
+
 use compile::Language;
-use support::Scratch;
+use support::{ROOT, Scratch};
 
 const LAYOUTS: [&str; 3] = ["--layout rows", "--layout columns", "--layout compact"];
 
@@ -114,6 +116,25 @@ fn generations(language: Language) {
         refusals.contains("Widened.tag1 (tag 1): the old game") && refusals.ends_with("2 problems in all\n")
     );
     assert!(refusals.contains("Narrowed.tag1 (tag 1): the new game"));
+}
+
+/// Each example's first lines give the command that generates its tables.
+#[test]
+fn the_examples_generated_code_is_current() {
+    let scratch = Scratch::new();
+    scratch.copy(&Path::new(ROOT).join("examples"), "examples");
+    for example in ["game/main.cpp", "loot/main.c", "loot/main.rs"] {
+        let source = scratch.text(&format!("examples/{example}"));
+        let (_, arguments) = source.lines().find_map(|line| line.split_once("  tcb gen ")).unwrap();
+        scratch.ok(&format!("gen {arguments} --check"));
+    }
+}
+
+#[test]
+fn the_c_example_lists_the_loot() {
+    std::env::set_current_dir(ROOT).unwrap();
+    let printed = toolchain::run(&mut toolchain::program(toolchain::c(), "examples/loot/main.c"));
+    assert_eq!(printed, "1 x Warden's Cloak, Mended (Rare)\n2 x Black Pearl (Rare)\n");
 }
 
 macro_rules! in_each_language {

@@ -11,5 +11,16 @@ fn main() {
     let tables = Tables::load(&mut Arena::new(&mut memory), read).unwrap();
     let item = tables.aitem.find_by_class(7).unwrap();
     assert!(item.type_ == Option_::BUL && item.n2nd == Class::ON_FIRE_2 && item.say_hi);
-    println!("{} {} {} {} {}", item.ireum, item.max_hp, item.max_hp_2, item.part.deep.int, item.type_.label().unwrap());
+    assert_eq!(
+        tables.every.get(0).map(|every| format!("{:?}", every.f90)).unwrap(),
+        "Some([Some(NULL), Some(NULL)])"
+    );
+    println!(
+        "{} {} {} {} {}",
+        item.ireum,
+        item.max_hp,
+        item.max_hp_2,
+        item.part.deep.int,
+        item.type_.label().unwrap()
+    );
 }

@@ -27,7 +27,10 @@ fn main() {
     let zone = tables.monster_zone(boss).unwrap();
     let music = tables.zone.string_of_music(zone.music).unwrap();
     let neighbours = tables.monster.all_by_zone(&zone.code).count();
-    println!("{} has {} health, in {} with {music}, one of {neighbours}", boss.name, boss.stats.health, zone.name);
+    println!(
+        "{} has {} health, in {} with {music}, one of {neighbours}",
+        boss.name, boss.stats.health, zone.name
+    );
     for drop in tables.drop.all_by_monster(boss.id) {
         assert_eq!(tables.drop.find_by_monster_and_item(boss.id, drop.item).unwrap().row(), drop.row());
         println!("drops {} {}", drop.count, tables.drop_item(drop).unwrap().name);

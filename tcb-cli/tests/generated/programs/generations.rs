@@ -17,10 +17,14 @@ fn main() {
     let item = before::ItemTable::load(&file("after/Item"), arena).unwrap().find_by_id(1).unwrap();
     println!("{} {} {}", item.name, item.price, item.removed);
     show(before::WidenedTable::load(&file("after/Widened"), arena).map(|table| table.get(0).unwrap().amount));
-    show(before::NarrowedTable::load(&file("after/Narrowed"), arena).map(|table| table.get(0).unwrap().amount));
+    show(
+        before::NarrowedTable::load(&file("after/Narrowed"), arena).map(|table| table.get(0).unwrap().amount),
+    );
 
     let item = after::ItemTable::load(&file("before/Item"), arena).unwrap().find_by_id(1).unwrap();
     println!("{} {} {}", item.title, item.price, item.added);
     show(after::WidenedTable::load(&file("before/Widened"), arena).map(|table| table.get(0).unwrap().amount));
-    show(after::NarrowedTable::load(&file("before/Narrowed"), arena).map(|table| table.get(0).unwrap().amount));
+    show(
+        after::NarrowedTable::load(&file("before/Narrowed"), arena).map(|table| table.get(0).unwrap().amount),
+    );
 }
