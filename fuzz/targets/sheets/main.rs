@@ -1,0 +1,65 @@
+//! The command's readers of schemas and sheets. An input's first line names its file, and the rest is its content.
+#![no_main]
+
+mod workbook;
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use tcb_cli::problems::Problems;
+use tcb_cli::schema::Schema;
+use tcb_cli::{integrity, sheet};
+
+static EXAMPLE: LazyLock<Schema> = LazyLock::new(|| {
+    Schema::parse(include_str!("../../../examples/data/schema.toml"), "schema.toml").unwrap()
+});
+
+fn seeds() -> impl Iterator<Item = Vec<u8>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = ["seeds", "../examples/data", "../examples/data/sheets", "../testdata/conformance"];
+    let paths = folders.into_iter().flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
+    paths.map(|entry| entry.unwrap()).filter_map(|entry| {
+        let name = entry.file_name().into_string().ok().filter(|name| !name.ends_with(".tcb"))?;
+        let content = fs::read(entry.path()).ok().filter(|content| content.len() < 4000)?;
+        Some([name.as_bytes(), b"\n", &content].concat())
+    })
+}
+
+/// A schema that is accepted prints as one that reads the same.
+fn check_schema(text: &str) {
+    if let Ok(schema) = Schema::parse(text, "schema.toml") {
+        assert_eq!(Schema::parse(&schema.to_string(), "printed.toml").unwrap(), schema);
+    }
+}
+
+/// A sheet that is accepted becomes a file that holds its values.
+fn check_sheet(path: &Path, bytes: &[u8], schema: Option<&Schema>) {
+    for source in sheet::read(path, bytes, &sheet::Options::default()).unwrap_or_default() {
+        let mut problems = Problems::default();
+        let Some(typed) = source.into_typed(schema, &mut problems) else { continue };
+        schema.inspect(|schema| integrity::check(std::slice::from_ref(&typed), schema, &mut problems));
+        if problems.messages().is_empty()
+            && let Ok(file) = typed.data.encode()
+            && let Ok(file) = tcb_core::File::open(&file)
+        {
+            assert_eq!(tcb_write::Table::decode(&file).unwrap(), typed.data);
+        }
+    }
+}
+
+fn check(input: &[u8]) -> Option<()> {
+    let (name, content) = input.split_at(input.iter().position(|&byte| byte == b'\n')? + 1);
+    let path = Path::new(str::from_utf8(name).ok()?.trim());
+    let (path, content) = match path.extension()?.to_str()? {
+        "toml" => return str::from_utf8(content).ok().map(check_schema),
+        "xml" => (path.with_extension("xlsx"), workbook::around(content)),
+        _ => (path.into(), content.into()),
+    };
+    for schema in [None, Some(&*EXAMPLE)] {
+        check_sheet(&path, &content, schema);
+    }
+    Some(())
+}
+
+libfuzzer_sys::fuzz_target!(init: tcb_fuzz::plant(seeds()), |input: &[u8]| _ = check(input));
