@@ -7,6 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use tcb_cli::generate::{Language, generate};
 use tcb_cli::problems::Problems;
 use tcb_cli::schema::Schema;
 use tcb_cli::{integrity, sheet};
@@ -17,7 +18,13 @@ static EXAMPLE: LazyLock<Schema> = LazyLock::new(|| {
 
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folders = ["seeds", "../examples/data", "../examples/data/sheets", "../testdata/conformance"];
+    let folders = [
+        "seeds",
+        "../examples/data",
+        "../examples/data/sheets",
+        "../tcb-cli/tests/generated/schemas",
+        "../testdata/conformance",
+    ];
     let paths = folders.into_iter().flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
     paths.map(|entry| entry.unwrap()).filter_map(|entry| {
         let name = entry.file_name().into_string().ok().filter(|name| !name.ends_with(".tcb"))?;
@@ -26,10 +33,13 @@ fn seeds() -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-/// A schema that is accepted prints as one that reads the same.
+/// A schema that is accepted prints as one that reads the same, and gives code or an error.
 fn check_schema(text: &str) {
     if let Ok(schema) = Schema::parse(text, "schema.toml") {
         assert_eq!(Schema::parse(&schema.to_string(), "printed.toml").unwrap(), schema);
+        for language in [Language::Cpp, Language::C, Language::Rust] {
+            _ = generate(&schema, language, "game");
+        }
     }
 }
 

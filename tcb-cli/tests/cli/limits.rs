@@ -14,8 +14,9 @@ const READERS: &[&str] = &[
     "schema FILE",
     "diff FILE FILE",
     "report FILE",
+    "budget FILE",
 ];
-const OTHERS: &[&str] = &["pack", "completions", "help"];
+const OTHERS: &[&str] = &["pack", "gen", "completions", "help"];
 
 #[test]
 fn every_subcommand_is_listed() {
