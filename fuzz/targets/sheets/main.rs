@@ -72,4 +72,6 @@ fn check(input: &[u8]) -> Option<()> {
     Some(())
 }
 
-libfuzzer_sys::fuzz_target!(init: tcb_fuzz::plant(seeds()), |input: &[u8]| _ = check(input));
+libfuzzer_sys::fuzz_target!(init: tcb_fuzz::plant(seeds()), |input: &[u8]| {
+    check(input);
+});
