@@ -248,6 +248,6 @@ unsafe impl<'a, T: Member<'a>> Member<'a> for Optional<T> {
 
     #[inline(always)]
     fn view(field: &FieldView<'a>, slot: Slot) -> Self::View {
-        field.flag(slot).then(|| T::view(field, slot))
+        if field.flag(slot) { Some(T::view(field, slot)) } else { None }
     }
 }

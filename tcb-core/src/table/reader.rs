@@ -22,7 +22,7 @@ impl<'a, T: Member<'a>> Reader<'a, T> {
     /// The row's value, in constant time; `None` past the last row.
     #[inline(always)]
     pub fn get(&self, row: usize) -> Option<T::View> {
-        self.field.row(row).map(|slot| T::view(&self.field, slot))
+        Some(T::view(&self.field, self.field.row(row)?))
     }
 
     /// The values of all rows.
@@ -96,8 +96,11 @@ impl<'a, T: Member<'a>> Elements<'a, T> {
     /// One element, in constant time.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<T::View> {
-        let slot = || Slot { at: self.first + index * self.field.step(), is_element: true };
-        (index < self.length).then(|| T::view(&self.field, slot()))
+        if index >= self.length {
+            return None;
+        }
+        let step = if self.field.compact { 1 } else { size_of::<T>() };
+        Some(T::view(&self.field, Slot { at: self.first + index * step, is_element: true }))
     }
 
     /// All elements.
