@@ -78,7 +78,7 @@ fn awkward(language: Language) {
     scratch.write("sheets/아이템.json", item.to_string());
     scratch.write("sheets/Tables.csv", "row,size,min,table,get,index,tcb,linux\n");
     scratch.write("sheets/load.csv", "load,tables,found,arena,key\n");
-    scratch.write("sheets/load tables.csv", "std\n");
+    scratch.write("sheets/load tables.csv", "std,game_option\n");
     scratch.write("sheets/LoadTable.csv", "size_t,int32_t\n");
     scratch.ok("pack sheets -s schema.toml -o tables");
     for layout in LAYOUTS {

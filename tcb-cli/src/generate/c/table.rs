@@ -118,7 +118,14 @@ impl Header<'_> {
 
     fn lookup(&self, plan: &TablePlan<'_>, table: &str, key: &KeyPlan<'_>) -> String {
         let mut scope = Scope::new(&[RESERVED.members, &["table parts matches"]].concat());
-        let names = scope.claim_all(key.columns.iter().map(|column| &column.flat), Case::Snake);
+        // A parameter must not hide a type.
+        let is_type =
+            |name: &str| [self.prefix, "tcb"].iter().any(|prefix| name.starts_with(&format!("{prefix}_")));
+        let wanted = key
+            .columns
+            .iter()
+            .map(|each| format!("{} {}", if is_type(&each.flat) { "wanted" } else { "" }, each.flat));
+        let names = scope.claim_all(wanted, Case::Snake);
         // Each field's parameters, and its integer or else its bytes and their number.
         let (declared, parts): (Vec<_>, Vec<_>) = (key.columns.iter().zip(names))
             .map(|(ColumnPlan { field, .. }, name)| match field.field_type.scalar.element() {
