@@ -3,6 +3,7 @@
 //! [`portable`] defines what each kernel does. Kernels accept any input: they stop before anything odd and
 //! leave it to the streams to say what is wrong. They may scribble on all of their output.
 
+mod bulk;
 mod checked_once;
 mod portable;
 mod simd;

@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, must_cast as cast};
 
+use super::bulk;
 use super::checked_once::{gather, gather_in_place, map_windows};
-use super::portable::{self, Packing, without_last};
+use super::portable::{self, Packing};
 use super::vector::Vector;
 
 /// Decodes the counters that end in `bytes`, at the bytes whose bits are set in `ends`.
@@ -130,73 +131,25 @@ fn short_counters<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, us
 
 #[inline(always)]
 pub fn counters<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usize) {
-    let (mut read, mut written) = (0, 0);
-    while let (Some(rest), Some(room @ [_, ..])) = (source.get(read..), out.get_mut(written..)) {
-        let (bytes, values) = short_counters(v, rest, room);
-        // What stopped that is a counter of five bytes or the last few bytes.
-        let room = room.get_mut(values..).unwrap_or_default();
-        let few = room.len().min(16);
-        let rest = rest.get(bytes..).unwrap_or_default();
-        let (more_bytes, more_values) = portable::counters(rest, room.get_mut(..few).unwrap_or_default());
-        read += bytes + more_bytes;
-        written += values + more_values;
-        if more_values < few {
-            break;
-        }
-    }
-    (read, written)
+    bulk::mostly_short(
+        source,
+        out,
+        #[inline(always)]
+        |rest, room| short_counters(v, rest, room),
+    )
 }
 
 #[inline(always)]
 pub fn runs<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usize) {
-    let mut window = [0; 256 + 16];
-    let (mut read, mut written) = (0, 0);
-    // Pairs that turn out not to fit were decoded for nothing, so each round is sized by the runs of the last.
-    let mut wanted = 32;
-    loop {
-        let rest = source.get(read..).unwrap_or_default();
-        let window = window.get_mut(..wanted + 16).unwrap_or_default();
-        let (chunks, bytes) = whole_chunks(v, rest.as_chunks().0, window);
-        let (bytes, values) = match chunks.written {
-            0..=1 => portable::counters(rest, window.get_mut(..16).unwrap_or_default()),
-            values => (bytes, values),
-        };
-        let pairs = window.get(..values).unwrap_or_default().as_chunks().0;
-        let (used, filled) = expand_pairs(pairs, out.get_mut(written..).unwrap_or_default());
-        read += without_last(rest.get(..bytes).unwrap_or_default(), values - used * 2);
-        written += filled;
-        if used < pairs.len() || used == 0 || written == out.len() {
-            return (read, written);
-        }
-        wanted =
-            (((out.len() - written).min(1 << 16) * used).checked_div(filled).unwrap_or(0) * 2 + 8).min(256);
-    }
-}
-
-/// Returns the pairs used and the values written. While there is room, a run is stored by whole vectors.
-#[inline(always)]
-fn expand_pairs(pairs: &[[u32; 2]], out: &mut [u32]) -> (usize, usize) {
-    let mut written = 0u32;
-    for (used, &[length, value]) in pairs.iter().enumerate() {
-        let (at, last) = (written as usize, length.wrapping_sub(1) as usize);
-        if last < 16
-            && let Some(wide) = out.get_mut(at..at + 16)
-        {
-            wide.copy_from_slice(&[value; 16]);
-        } else if let Some(rounded) =
-            out.get_mut(at..at.wrapping_add(last | 15).wrapping_add(1)).filter(|rounded| rounded.len() > last)
-        {
-            for wide in rounded.as_chunks_mut::<16>().0 {
-                *wide = [value; 16];
-                // Unrolling this short loop would only add branches.
-                core::hint::black_box(());
-            }
-        } else if !portable::put_run::<1>(out.get_mut(at..).unwrap_or_default(), length, value) {
-            return (used, at);
-        }
-        written += length;
-    }
-    (pairs.len(), written as usize)
+    bulk::runs::<16>(
+        source,
+        out,
+        #[inline(always)]
+        |rest, window| {
+            let (chunks, read) = whole_chunks(v, rest.as_chunks().0, window);
+            (read, chunks.written)
+        },
+    )
 }
 
 #[inline(always)]

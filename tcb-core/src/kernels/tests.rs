@@ -175,14 +175,16 @@ fn utf8_is_judged_alike() {
 }
 
 #[test]
-fn the_small_utf8_check_agrees_at_every_boundary() {
-    let edges = *b"\x00\x7F\x80\x8F\x90\x9F\xA0\xBF\xC0\xC1\xC2\xDF\xE0\xE1\xED\xEF\xF0\xF3\xF4\xF5";
+fn the_portable_utf8_check_agrees_at_every_boundary() {
+    let edges =
+        *b"\x00\x7F\x80\x8F\x90\x9F\xA0\xBF\xC0\xC1\xC2\xDF\xE0\xE1\xEC\xED\xEE\xEF\xF0\xF1\xF3\xF4\xF5";
     for number in 0..edges.len().pow(4) {
         let bytes = [0, 1, 2, 3].map(|place| edges[number / edges.len().pow(place) % edges.len()]);
-        assert_eq!(
-            super::portable::is_utf8_bytewise(&bytes),
-            std::str::from_utf8(&bytes).is_ok(),
-            "{bytes:x?}"
-        );
+        // Plain text before and after puts them across the end of a chunk.
+        let mut text = [b'a'; 40];
+        text[12 + number % 5..][..4].copy_from_slice(&bytes);
+        for text in [&bytes[..], &text] {
+            assert_eq!(Kernels::PORTABLE.is_utf8(text), std::str::from_utf8(text).is_ok(), "{text:x?}");
+        }
     }
 }
