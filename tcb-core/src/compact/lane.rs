@@ -124,6 +124,16 @@ struct Place<W> {
     bit: u64,
 }
 
+impl<W: Word> Place<W> {
+    /// The value at a place in this group, given its remainder in the low end of `bits`.
+    #[inline(always)]
+    fn value(&self, within: u32, bits: u64) -> W {
+        let whole_word = size_of::<W>() == 8 && self.width == 64;
+        let mask = if whole_word { u64::MAX } else { !u64::MAX.wrapping_shl(self.width) };
+        self.base.plus(self.slope.rise_of_one(within)).plus(W::of(bits & mask))
+    }
+}
+
 impl<'a> Lane<'a> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn new(table: &'a [u8], records: &[LaneRecord], part: Part) -> Self {
@@ -141,8 +151,9 @@ impl<'a> Lane<'a> {
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn locate<W: Word>(&self, index: u32) -> Place<W> {
-        let group = index.wrapping_shr(self.record.shift);
-        let within = index ^ group.wrapping_shl(self.record.shift);
+        let grouped = self.record.shift != LaneRecord::ONE_GROUP;
+        let group = if grouped { index / GROUP as u32 } else { 0 };
+        let within = index - group * GROUP as u32;
         let at = self.record.headers.wrapping_add(group.wrapping_mul(Line::header_size::<W>() as u32));
         let Header { base, slope, place } = self.read::<Header<W>>(at as usize);
         let width = place & ((1 << WIDTH_BITS) - 1);
@@ -157,38 +168,33 @@ impl<'a> Lane<'a> {
         }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn value<W: Word>(&self, place: &Place<W>) -> W {
-        let at = self.record.data.wrapping_add((place.bit / 8) as u32);
-        let bits = u64::from_le(self.read(at as usize)) >> (place.bit % 8);
-        let mask = if size_of::<W>() == 8 && place.width == 64 {
-            u64::MAX
-        } else {
-            !u64::MAX.wrapping_shl(place.width)
-        };
-        place.base.plus(place.slope.rise_of_one(place.within)).plus(W::of(bits & mask))
+    /// At least 57 bits of the remainders, from this one on.
+    #[inline(always)]
+    fn bits_at(&self, bit: u64) -> u64 {
+        u64::from_le(self.read(self.record.data.wrapping_add((bit / 8) as u32) as usize)) >> (bit % 8)
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn get<W: Word>(&self, index: usize) -> W {
-        self.value(&self.locate(index as u32))
+        let place = self.locate::<W>(index as u32);
+        place.value(place.within, self.bits_at(place.bit))
     }
 
     /// In a lane of ends, where the thing at `index` starts and ends.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn bounds(&self, index: usize) -> (u32, u32) {
         let end = self.locate::<u32>(index as u32);
-        let start = if SMALL || end.within == 0 && index > 0 {
+        if SMALL || end.within == 0 || end.width > 28 {
             core::hint::cold_path();
-            self.locate(index.saturating_sub(1) as u32)
-        } else {
-            Place {
-                within: end.within.saturating_sub(1),
-                bit: end.bit.saturating_sub(end.width.into()),
-                ..end
-            }
-        };
-        (core::hint::select_unpredictable(index == 0, 0, self.value(&start)), self.value(&end))
+            return self.bounds_apart(index);
+        }
+        let both = self.bits_at(end.bit - u64::from(end.width));
+        (end.value(end.within - 1, both), end.value(end.within, both >> end.width))
+    }
+
+    #[inline(never)]
+    fn bounds_apart(self, index: usize) -> (u32, u32) {
+        (index.checked_sub(1).map_or(0, |before| self.get(before)), self.get(index))
     }
 
     /// Fills `out` with the values from `index` on, all of which exist.

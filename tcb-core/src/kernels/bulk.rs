@@ -1,6 +1,6 @@
 //! Counters and runs in bulk, for any instruction set that has a quick way through short counters.
 
-use super::portable::{few_counters, without_last};
+use super::portable::{any_counters, without_last};
 
 /// Decodes as many counters as it finds easy. Returns the bytes read and the values written.
 pub trait Short: Fn(&[u8], &mut [u32]) -> (usize, usize) {}
@@ -13,11 +13,11 @@ pub fn mostly_short(source: &[u8], out: &mut [u32], short: impl Short) -> (usize
     let (mut read, mut written) = (0, 0);
     while let (Some(rest), Some(room @ [_, ..])) = (source.get(read..), out.get_mut(written..)) {
         let (bytes, values) = short(rest, room);
-        // What stopped that is a counter of five bytes or the last few bytes.
+        // What stopped that is a counter of five bytes or the last few bytes. If it stopped soon, it will again.
         let room = room.get_mut(values..).unwrap_or_default();
-        let few = room.len().min(16);
+        let few = room.len().min(if values < 16 { 256 } else { 16 });
         let rest = rest.get(bytes..).unwrap_or_default();
-        let (more_bytes, more_values) = few_counters(rest, room.get_mut(..few).unwrap_or_default());
+        let (more_bytes, more_values) = any_counters(rest, room.get_mut(..few).unwrap_or_default());
         read += bytes + more_bytes;
         written += values + more_values;
         if more_values < few {
@@ -38,7 +38,7 @@ pub fn runs<const WIDE: usize>(source: &[u8], out: &mut [u32], short: impl Short
         let rest = source.get(read..).unwrap_or_default();
         let window = window.get_mut(..wanted + 16).unwrap_or_default();
         let (bytes, values) = match short(rest, window) {
-            (_, 0..=1) => few_counters(rest, window.get_mut(..16).unwrap_or_default()),
+            (_, 0..=1) => any_counters(rest, window),
             decoded => decoded,
         };
         let pairs = window.get(..values).unwrap_or_default().as_chunks().0;

@@ -20,6 +20,8 @@ pub struct FieldView<'a> {
     pub(crate) record: &'a FieldRecord,
     pub(super) compact: bool,
     lanes: &'a [LaneRecord],
+    /// A copy of the first lane's record, which nearly every read needs.
+    values: LaneRecord,
     pub(super) rows: u32,
     /// From one row's slot to the next: bytes, or 1 in the compact layout.
     pub(crate) stride: u32,
@@ -35,12 +37,24 @@ impl<'a> FieldView<'a> {
             Layout::Compact => (0, 1, Part::records(bytes, record.cells)),
         };
         let compact = table.layout == Layout::Compact;
-        Self { bytes, record, compact, lanes, rows: table.rows, stride, first, portable: table.portable }
+        let values = Lane::new(bytes, lanes, Part::Values).record;
+        Self {
+            bytes,
+            record,
+            compact,
+            lanes,
+            values,
+            rows: table.rows,
+            stride,
+            first,
+            portable: table.portable,
+        }
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn lane(&self, part: Part) -> Lane<'a> {
-        Lane::new(self.bytes, self.lanes, part)
+        let lanes = if part == Part::Values { core::slice::from_ref(&self.values) } else { self.lanes };
+        Lane::new(self.bytes, lanes, part)
     }
 
     /// The field's tag.
@@ -115,8 +129,9 @@ impl<'a> FieldView<'a> {
 
     #[inline(always)]
     pub(crate) fn row(&self, row: usize) -> Option<Slot> {
-        (row < self.rows as usize)
-            .then(|| Slot { at: self.first as usize + row * self.stride as usize, is_element: false })
+        let at =
+            || if !SMALL && self.compact { row } else { self.first as usize + row * self.stride as usize };
+        (row < self.rows as usize).then(|| Slot { at: at(), is_element: false })
     }
 
     /// The first slot of a present row's values, and their number.

@@ -7,6 +7,7 @@ pub const LONGEST_COUNTER: usize = 5;
 
 /// The bytes whose top bits make one word.
 const BLOCK: usize = 64;
+const TOP_BITS: u64 = 0x8080_8080_8080_8080;
 
 /// One `counter32` and its length, unless it is cut short or too long.
 #[cfg_attr(not(target_os = "none"), inline(always))]
@@ -36,8 +37,7 @@ fn short_counters(source: &[u8], out: &mut [u32]) -> (usize, usize) {
     while let Some(bytes) = source.get(read..).and_then(|rest| rest.first_chunk::<{ BLOCK + 4 }>())
         && let Some(room @ [_, _, _, _, ..]) = out.get_mut(written..)
     {
-        let words = bytes[..BLOCK].as_chunks::<8>().0.iter().rev();
-        let continued = words.fold(0, |bits, word| bits << 8 | top_bits(u64::from_le_bytes(*word)));
+        let continued = top_bits(&bytes[..BLOCK]);
         if continued == 0 {
             room.iter_mut().zip(&bytes[..BLOCK]).for_each(|(slot, &byte)| *slot = unfold(byte.into()));
             let count = room.len().min(BLOCK);
@@ -70,8 +70,9 @@ fn short_counters(source: &[u8], out: &mut [u32]) -> (usize, usize) {
 }
 
 #[inline(always)]
-fn top_bits(word: u64) -> u64 {
-    (word & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56
+fn top_bits(block: &[u8]) -> u64 {
+    let of_word = |word| (u64::from_le_bytes(word) & TOP_BITS).wrapping_mul(0x0002_0408_1020_4081) >> 56;
+    block.as_chunks().0.iter().rev().fold(0, |bits, &word| bits << 8 | of_word(word))
 }
 
 #[inline(always)]
@@ -79,21 +80,36 @@ fn unfold(folded: u32) -> u32 {
     folded >> 1 ^ (folded & 1).wrapping_neg()
 }
 
-/// The same, one after the other: each waits for the length of the last.
+/// The counter that starts these bytes, unless it is too long.
+#[inline(always)]
+fn counter_in(bytes: [u8; 8]) -> Option<u32> {
+    let word = u64::from_le_bytes(bytes);
+    let ends = !word & TOP_BITS;
+    let own = word & (ends ^ ends.wrapping_sub(1));
+    let folded = (0..LONGEST_COUNTER).fold(0, |folded, at| folded | own >> at & 0x7F << (7 * at));
+    (own >> 36 == 0).then(|| unfold(folded as u32))
+}
+
+/// What [`counters`] does, with no quicker way for short ones.
 #[inline]
-pub fn few_counters(source: &[u8], out: &mut [u32]) -> (usize, usize) {
+pub fn any_counters(source: &[u8], out: &mut [u32]) -> (usize, usize) {
     let (mut read, mut written) = (0, 0);
-    // Eight bytes at once need no branch on a counter's length.
-    while let (Some(slot), Some(bytes)) = (out.get_mut(written), source.get(read..read + 8)) {
-        let word = u64::from_le_bytes(bytes.try_into().unwrap_or_default());
-        let ends = !word & 0x8080_8080_8080_8080;
-        let own = word & (ends ^ ends.wrapping_sub(1));
-        if own >> 36 != 0 {
+    // With a block's ends known, no counter waits for the one before it.
+    while written < out.len()
+        && let Some(bytes) = source.get(read..).and_then(|rest| rest.first_chunk::<{ BLOCK + 8 }>())
+    {
+        let (mut ends, mut start) = (!top_bits(&bytes[..BLOCK]), 0);
+        while ends != 0
+            && let Some(slot) = out.get_mut(written)
+            && let Some(value) = bytes[start % BLOCK..].first_chunk().copied().and_then(counter_in)
+        {
+            (*slot, start, written) = (value, ends.trailing_zeros() as usize + 1, written + 1);
+            ends &= ends - 1;
+        }
+        if start == 0 {
             break;
         }
-        let folded = (0..LONGEST_COUNTER).fold(0, |folded, at| folded | own >> at & 0x7F << (7 * at)) as u32;
-        *slot = unfold(folded);
-        (read, written) = (read + ends.trailing_zeros() as usize / 8 + 1, written + 1);
+        read += start;
     }
     for slot in out.iter_mut().skip(written) {
         let Some((value, length)) = source.get(read..).and_then(counter) else { break };
@@ -108,7 +124,7 @@ pub fn few_counters(source: &[u8], out: &mut [u32]) -> (usize, usize) {
 #[inline(always)]
 pub fn without_last(mut counters: &[u8], mut unused: usize) -> usize {
     while let Some((rest, last)) = counters.split_last_chunk::<8>()
-        && let ends = (!u64::from_le_bytes(*last) & 0x8080_8080_8080_8080).count_ones() as usize
+        && let ends = (!u64::from_le_bytes(*last) & TOP_BITS).count_ones() as usize
         && ends <= unused
     {
         (counters, unused) = (rest, unused - ends);

@@ -4,7 +4,7 @@ mod counters;
 mod packed;
 mod utf8;
 
-pub use counters::{LONGEST_COUNTER, counter, counters, few_counters, runs, without_last};
+pub use counters::{LONGEST_COUNTER, any_counters, counter, counters, runs, without_last};
 pub use packed::{Packing, store_low, unpack_bits, unpack32, unpack64};
 pub use utf8::is_utf8;
 
