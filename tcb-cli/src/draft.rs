@@ -62,7 +62,7 @@ fn add(tables: &mut IndexMap<String, Table>, mut table: Table, first: Option<&Co
         && first
             .is_some_and(|column| column.rows() > 0 && column.values.iter().all(|value| seen.insert(value)))
     {
-        table.keys.push(Key { fields: Vec::new(), unique: true });
+        table.keys.push(Key { fields: Vec::new(), unique: true, hashed: false });
     }
     match tables.insert(table.name.to_lowercase(), table) {
         Some(twin) => Err(format!("another input holds a table {} too: rename one", twin.name)),

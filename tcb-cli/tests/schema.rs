@@ -21,7 +21,7 @@ fn awkward_names_survive_printing() {
         [enums."등급 */"]
         "a \"b\"" = -1
         [tables."아이템 1.0"]
-        keys = ["a\nb\u007f", "k"]
+        keys = ["a\nb\u007f", { fields = ["k"], hashed = true }]
         fields = [
           { tag = 1, name = "a\nb\u007f", type = "등급 */", heading = "\\" },
           { tag = 2, name = "k", type = "uuid", references = { table = "아이템 1.0", field = "k" } },

@@ -97,11 +97,10 @@ fn measure(
     pointer: PointerWidth,
 ) -> Result<Measurement> {
     let (row, tags) = (Record::of(table)?.place(pointer), table.key_tags());
-    let keys = table
-        .keys
-        .iter()
-        .zip(&tags)
-        .map(|(key, tags)| if key.unique { Key::unique(tags) } else { Key::many(tags) });
+    let keys = table.keys.iter().zip(&tags).map(|(key, tags)| {
+        let plain = if key.unique { Key::unique(tags) } else { Key::many(tags) };
+        if key.hashed { plain.hashed() } else { plain }
+    });
     let keys: Vec<_> = keys.collect();
     let schema = tcb_core::Schema::new(&table.name, &row.fields, row.size).with_keys(&keys);
     let mut size = 1 << 16;

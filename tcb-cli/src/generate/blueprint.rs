@@ -81,6 +81,7 @@ pub(super) struct KeyPlan<'s> {
     /// `by_monster_and_item`.
     pub by: String,
     pub unique: bool,
+    pub hashed: bool,
     pub columns: Vec<ColumnPlan<'s>>,
 }
 
@@ -186,7 +187,7 @@ impl<'s> TablePlan<'s> {
             let columns: Vec<_> = key.fields.iter().filter_map(named).collect();
             let words: Vec<_> = columns.iter().map(|column| column.flat.as_str()).collect();
             let by = lookups.claim(&format!("by {}", words.join(" and ")), Case::Snake);
-            KeyPlan { by, unique: key.unique, columns }
+            KeyPlan { by, unique: key.unique, hashed: key.hashed, columns }
         });
         Self { table, member, row, keys: keys.collect(), columns }
     }

@@ -75,6 +75,8 @@ pub struct Key {
     pub fields: Vec<String>,
     /// One row a key, rather than many.
     pub unique: bool,
+    /// Has a hash index even where the rows are sorted by it.
+    pub hashed: bool,
 }
 
 /// A field that alone is a unique key of its table. It has the element of the field that refers to it.

@@ -55,10 +55,10 @@ struct FieldEntry {
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
-#[serde(expecting = r#"a key is a field's name, or { fields = ["a", "b"], unique = false }"#)]
+#[serde(expecting = r#"a key is a field's name, or { fields = ["a", "b"], unique = false, hashed = true }"#)]
 enum KeyEntry {
     Field(String),
-    Full { fields: Vec<String>, unique: Option<bool> },
+    Full { fields: Vec<String>, unique: Option<bool>, hashed: Option<bool> },
 }
 
 #[derive(Deserialize)]
@@ -146,10 +146,12 @@ fn build(entries: &SchemaEntry, source: &mut Source<'_>) -> Schema {
         }
         for spanned in &entry.keys {
             let key = match spanned.get_ref() {
-                KeyEntry::Field(field) => Key { fields: vec![field.clone()], unique: true },
-                KeyEntry::Full { fields, unique } => {
-                    Key { fields: fields.clone(), unique: *unique != Some(false) }
-                }
+                KeyEntry::Field(field) => Key { fields: vec![field.clone()], unique: true, hashed: false },
+                KeyEntry::Full { fields, unique, hashed } => Key {
+                    fields: fields.clone(),
+                    unique: *unique != Some(false),
+                    hashed: *hashed == Some(true),
+                },
             };
             source.check(spanned.span(), &table.name, check::key(&table, &key));
             table.keys.push(key);

@@ -59,10 +59,11 @@ impl Schema {
 
 fn key_entry(key: &Key) -> String {
     let fields = list(key.fields.iter().map(|name| quoted(name)));
-    match (key.fields.as_slice(), key.unique) {
-        ([field], true) => quoted(field),
-        (_, true) => format!("{{ fields = {fields} }}"),
-        (_, false) => format!("{{ fields = {fields}, unique = false }}"),
+    let many = if key.unique { "" } else { ", unique = false" };
+    let hashed = if key.hashed { ", hashed = true" } else { "" };
+    match key.fields.as_slice() {
+        [field] if key.unique && !key.hashed => quoted(field),
+        _ => format!("{{ fields = {fields}{many}{hashed} }}"),
     }
 }
 

@@ -33,6 +33,11 @@ level 10 takes 18900
 /// The programs also check that the budget is, to the byte, what loading takes.
 fn game(language: Language) {
     let scratch = Scratch::with_example();
+    let plain = scratch.ok("budget tables -s schema.toml");
+    let schema = String::from_utf8(scratch.read("schema.toml")).unwrap();
+    let hashed = schema.replace(r#"["level"]"#, r#"[{ fields = ["level"], hashed = true }]"#);
+    scratch.write("schema.toml", hashed.replace("unique = false", "unique = false, hashed = true"));
+    assert_ne!(scratch.ok("budget tables -s schema.toml"), plain, "hashed keys take memory");
     for layout in LAYOUTS.into_iter().chain([""]) {
         language.generate(&scratch, "schema.toml", "tables", layout);
         scratch.ok(&format!("budget tables -s schema.toml {layout} --header budget.{}", language.header()));

@@ -93,7 +93,13 @@ impl Header<'_> {
         if !plan.keys.is_empty() {
             keys = self.name(&plan.row.type_name, "keys");
             let entries = plan.keys.iter().map(|key| {
-                format!("{{{{{}}}, {}}}", key.tags(), if key.unique { "0" } else { "TCB_KEY_MANY" })
+                let flags = match (key.unique, key.hashed) {
+                    (true, false) => "0",
+                    (true, true) => "TCB_KEY_HASHED",
+                    (false, false) => "TCB_KEY_MANY",
+                    (false, true) => "TCB_KEY_MANY | TCB_KEY_HASHED",
+                };
+                format!("{{{{{}}}, {flags}}}", key.tags())
             });
             lists.push(format!("static const tcb_key {keys}[] = {{{}}};", commas(entries)));
         }

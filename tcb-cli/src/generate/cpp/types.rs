@@ -97,10 +97,10 @@ fn description(plan: &TablePlan<'_>) -> String {
             false => format!("TCB_NAMED_FIELD({row}, {path}, {tag}, {}){required},", string(&field.name)),
         }
     });
-    let keys = plan
-        .keys
-        .iter()
-        .map(|key| format!("tcb::Key{{{}}}{}", key.tags(), if key.unique { "" } else { ".many()" }));
+    let keys = plan.keys.iter().map(|key| {
+        let hashed = if key.hashed { ".hashed()" } else { "" };
+        format!("tcb::Key{{{}}}{}{hashed}", key.tags(), if key.unique { "" } else { ".many()" })
+    });
     let keys = if plan.keys.is_empty() { String::new() } else { format!(", {{{}}}", commas(keys)) };
     let fields = block(format!("return tcb::describe({},", string(&plan.table.name)), lines(fields));
     block(format!("constexpr auto tcb_describe(tcb::Type<{row}>)"), format!("{fields}{keys});"))

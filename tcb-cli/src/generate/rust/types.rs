@@ -80,7 +80,8 @@ impl Module<'_> {
             let members = lines(of.members.iter().map(|member| self.member(member)));
             let declaration = block(format!("pub struct {}{named}", struct_type(of)), members);
             let keys = plan.keys.iter().map(|key| {
-                format!("tcb::Key::{}(&[{}])", if key.unique { "unique" } else { "many" }, key.tags())
+                let hashed = if key.hashed { ".hashed()" } else { "" };
+                format!("tcb::Key::{}(&[{}]){hashed}", if key.unique { "unique" } else { "many" }, key.tags())
             });
             let keys = (is_row && !plan.keys.is_empty()).then(|| format!("keys = [{}];", commas(keys)));
             let body = lines(["#[derive(Debug, PartialEq)]".into(), declaration, keys.unwrap_or_default()]);
