@@ -3,6 +3,7 @@
 mod chart;
 mod contenders;
 mod cost;
+mod cpp;
 mod generate;
 mod modes;
 mod report;
@@ -65,6 +66,8 @@ enum Mode {
     Steps,
     /// Random reads of compact tables and of rows
     Random,
+    /// The same from C++ (needs a C++ compiler)
+    RandomCpp,
     /// Lookup by key against std::unordered_map (needs a C++ compiler)
     Lookup,
     /// All of the above, written to docs/speed-figures.md
@@ -127,6 +130,7 @@ fn main() -> Result<()> {
         Mode::Scale => scale::run(arguments.names(Name::TCB), budget)?,
         Mode::Steps => steps::run(&arguments.sets()?, arguments.step_budget, budget)?,
         Mode::Random => random::run(&arguments.sets()?, budget)?,
+        Mode::RandomCpp => random::from_cpp(budget)?,
         Mode::Lookup => lookup::run(budget)?,
         Mode::Figures => return figures::write(&arguments.sets()?, names, arguments.step_budget, budget),
         Mode::Guard => return instructions::guard(),

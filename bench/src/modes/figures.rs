@@ -39,6 +39,7 @@ pub fn write(sets: &[Set], names: &[Name], step_budget: usize, budget: Duration)
     add(scale::run(Name::TCB, budget / 2)?)?;
     add(steps::run(sets, step_budget, budget)?)?;
     add(random::run(sets, budget)?)?;
+    add(random::from_cpp(budget)?)?;
     add(lookup::run(budget)?)?;
     for (name, content) in [("speed-figures.md", page), ("speed.svg", chart::draw(&comparisons)?)] {
         let path = Path::new(ROOT).join("docs").join(name);

@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use tcb_core::{FieldType, FieldView, Kernels, Layout, Table, ValueType};
+use tcb_write::{Column, Values};
 
 use crate::contenders::tcb::{Tcb, read_field};
 use crate::cost;
-use crate::generate::shuffled;
+use crate::cpp::Program;
+use crate::generate::{self, Dice, floats, plain, shuffled};
 use crate::report::{Report, count, figure, ratio};
 use crate::set::Set;
 use crate::sink::Sum;
@@ -51,6 +53,30 @@ pub fn run(sets: &[Set], budget: Duration) -> Result<Report> {
             let each = |runner: usize| figure(seconds[runner] * 1e9 / cells as f64);
             let figures = [count(cells), each(0), each(1), ratio(seconds[1], seconds[0])];
             report.row(format_args!("{}, {kind}", set.name), figures);
+        }
+    }
+    Ok(report)
+}
+
+/// The same through `tcb.hpp`, where each `get` is a call, on generated tables.
+pub fn from_cpp(budget: Duration) -> Result<Report> {
+    type Make = fn(&mut Dice) -> Column;
+    const COLUMNS: [(&str, Make); 4] = [
+        ("integer", |dice| plain(Values::I32(dice.bits(11)))),
+        ("optional", |dice| plain(Values::I32(dice.bits(11))).with_presence(dice.chance(0.8))),
+        ("float", |dice| plain(floats(dice.bits(5), 0.25))),
+        ("string", |dice| plain(Values::strings(dice.picks(&Dice::new(200).paths(), 1)))),
+    ];
+    let program = Program::build("get")?;
+    let headings = ["field", "rows", "tcb_rows", "tcb_compact", "ratio"];
+    let mut report = Report::new("Nanoseconds to read a cell of a random row, from C++", &headings);
+    for rows in [1000, 200_000] {
+        for (kind, make) in COLUMNS {
+            let table = generate::table(kind, rows, |dice| {
+                vec![make(dice), plain(Values::I32(dice.ids())), plain(Values::strings(dice.paths()))]
+            })?;
+            let [expanded, compact] = program.race(kind, &table.file, budget / 8)?;
+            report.row(kind, [count(rows), figure(expanded), figure(compact), ratio(compact, expanded)]);
         }
     }
     Ok(report)

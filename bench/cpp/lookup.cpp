@@ -4,19 +4,10 @@
 //
 // FILE has a unique key at tag 1 and an i32 at tag 2. It prints the nanoseconds of one lookup in the table,
 // in the table with a hashed key, and in the map.
-#include <algorithm>
-#include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <fstream>
-#include <functional>
-#include <iterator>
 #include <random>
-#include <string>
 #include <unordered_map>
-#include <vector>
 
-#include <tcb.hpp>
+#include "race.hpp"
 
 namespace {
 
@@ -31,21 +22,8 @@ template <class Key, bool Hashed> constexpr auto tcb_describe(tcb::Type<Row<Key,
                          {Hashed ? tcb::Key{1}.hashed() : tcb::Key{1}});
 }
 
-[[noreturn]] void fail(const char* why) {
-    std::fprintf(stderr, "lookup: %s\n", why);
-    std::exit(1);
-}
-
-template <class Described> tcb::Table<Described> load(const std::string& file, tcb::Arena& arena) {
-    auto table = tcb::load<Described>(file, arena);
-    if (!table) fail(table.error().message().c_str());
-    return *table;
-}
-
 // `Key` is the row's member, `View` is what is looked up, and `Owned` keeps a copy of that outside the table.
 template <class Key, class View, class Owned> void compare(const std::string& file, double seconds) {
-    // Too many for the branch predictor to learn from one pass to the next.
-    constexpr size_t lookups = 200000;
     std::vector<std::byte> memory(size_t{64} << 20);
     tcb::Arena arena{memory};
     const auto table = load<Row<Key, false>>(file, arena);
@@ -57,13 +35,13 @@ template <class Key, class View, class Owned> void compare(const std::string& fi
     std::mt19937 random{1};
     std::vector<Owned> keys;
     int64_t expected = 0;
-    while (keys.size() != lookups) {
+    while (keys.size() != reads) {
         const auto& row = table[random() % table.size()];
         keys.emplace_back(View{row.key});
         expected += row.value;
     }
 
-    const auto pass = [&](auto find) -> std::function<int64_t()> {
+    const auto pass = [&](auto find) -> Pass {
         return [&keys, find] {
             int64_t sum = 0;
             for (const Owned& key : keys) {
@@ -72,7 +50,7 @@ template <class Key, class View, class Owned> void compare(const std::string& fi
             return sum;
         };
     };
-    const std::function<int64_t()> passes[] = {
+    const std::vector<Pass> passes = {
         pass([&](View key) { return table.find(key); }),
         pass([&](View key) { return hashed.find(key); }),
         pass([&](View key) {
@@ -80,29 +58,14 @@ template <class Key, class View, class Owned> void compare(const std::string& fi
             return found == map.end() ? nullptr : found->second;
         }),
     };
-
-    using Clock = std::chrono::steady_clock;
-    const auto since = [](Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); };
-    double best[] = {1e9, 1e9, 1e9};
-    const auto begin = Clock::now();
-    for (int round = 0; round < 10 || since(begin) < seconds; ++round) {
-        // Each has two passes in a row, so that the best one does not depend on the contender before.
-        for (size_t turn = 0; turn != 2 * std::size(passes); ++turn) {
-            const auto start = Clock::now();
-            const int64_t sum = passes[turn / 2]();
-            best[turn / 2] = std::min(best[turn / 2], since(start));
-            if (sum != expected) fail("a lookup found the wrong row");
-        }
-    }
-    for (const double time : best) std::printf("%f\n", time * 1e9 / lookups);
+    race(passes, expected, seconds);
 }
 
 }  // namespace
 
 int main(int count, char** arguments) {
     if (count != 4) fail("usage: lookup integer|string FILE SECONDS");
-    std::ifstream stream{arguments[2], std::ios::binary};
-    const std::string file{std::istreambuf_iterator<char>{stream}, {}};
+    const std::string file = read_file(arguments[2]);
     const double seconds = std::atof(arguments[3]);
     if (arguments[1] == std::string_view{"string"}) compare<tcb::Str, std::string_view, std::string>(file, seconds);
     else compare<int32_t, int32_t, int32_t>(file, seconds);
