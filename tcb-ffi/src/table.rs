@@ -106,16 +106,11 @@ pub unsafe extern "C" fn tcb_reader_get(
     // SAFETY: `query` checks both pointers, and the value has the size of its type. It needs no alignment.
     unsafe {
         State::query(reader, value.cast::<u8>(), |view| {
-            let Some(bytes) = view.value_bytes(row, element) else { return TCB_ABSENT };
-            // Sizes known here become plain stores.
-            match view.field_type().value.size() {
-                4 => give(bytes.first_chunk::<4>().copied(), value.cast()),
-                8 => give(bytes.first_chunk::<8>().copied(), value.cast()),
-                size => {
-                    ptr::copy_nonoverlapping(bytes.as_ptr(), value.cast(), size);
-                    TCB_OK
-                }
-            }
+            view.with_value(row, element, move |bytes| {
+                let Some(bytes) = bytes else { return TCB_ABSENT };
+                ptr::copy_nonoverlapping(bytes.as_ptr(), value.cast(), bytes.len());
+                TCB_OK
+            })
         })
     }
 }

@@ -5,6 +5,7 @@ mod field;
 mod reader;
 mod rows;
 mod unpack;
+mod untyped;
 
 pub use directory::Layout;
 pub(crate) use directory::{FieldRecord, KeyRecord, Meaning, Order, TableRecord, plain, plain_mut};
