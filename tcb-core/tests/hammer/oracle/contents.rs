@@ -35,6 +35,8 @@ pub fn check(
             );
             for (element, value) in values.enumerate() {
                 let found = field.value_bytes(row, element);
+                let bytes = found.as_ref().map(|bytes| &bytes[..of.value.size()]);
+                field.with_value(row, element, |quick| assert_eq!(quick, bytes));
                 let same = match (value, found) {
                     (Some(value), Some(found)) => reading.holds(&found, value),
                     _ => value.is_none() && found.is_none(),
@@ -45,6 +47,7 @@ pub fn check(
         }
         let row = choices.below(table.rows() + 1);
         assert_eq!((field.value_bytes(row, field.len(row)), field.is_present(table.rows())), (None, false));
+        assert!(field.with_value(row, field.len(row), |quick| quick.is_none()));
         reading.check_unpacking(row, choices.size(600), expected);
     }
 }
