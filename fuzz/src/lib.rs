@@ -21,7 +21,13 @@ pub fn plant(seeds: impl Iterator<Item = Vec<u8>>) {
 }
 
 /// Mutates as libFuzzer does, and most often puts the block lengths right, or few inputs would pass opening.
+/// At times it changes only the nonce, which tries other schemas and calls on the same table.
 pub fn mutate_file(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
+    if seed % 4 == 1 {
+        let same = samples::with_nonce(data[..size].to_vec(), (seed / 4) as u16);
+        data[..size].copy_from_slice(&same);
+        return size;
+    }
     let size = libfuzzer_sys::fuzzer_mutate(data, size, max_size);
     match File::mend(&data[..size]).map(|(file, _)| file.write()) {
         Some(mended) if !seed.is_multiple_of(8) && mended.len() <= max_size => {

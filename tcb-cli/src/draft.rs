@@ -97,6 +97,7 @@ fn finish_names(table: &mut Table) {
     for field in &mut table.fields {
         let name = &field.name;
         if name.split('.').any(str::is_empty)
+            || name.split('.').count() > Field::MAX_DEPTH
             || name.match_indices('.').any(|(at, _)| names.contains(&name[..at]))
         {
             let plain = name.replace('.', "_");

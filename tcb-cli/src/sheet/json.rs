@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::{Content, Entry, NOT_UTF8, Options, Row, Sheet};
 use crate::column_json::ColumnJson;
+use crate::schema::Field;
 
 /// An object's members as written. A map would drop repeated keys, and a `Value` would round numbers.
 struct Members<'a>(Vec<(String, &'a RawValue)>);
@@ -100,7 +101,7 @@ fn flatten(
     depth: usize,
     add: &mut impl FnMut(String, Option<Entry>),
 ) -> Result<()> {
-    ensure!(depth < 32, "objects are nested more than 32 deep");
+    ensure!(depth < Field::MAX_DEPTH, "objects are nested more than {} deep", Field::MAX_DEPTH);
     for (key, value) in object.0 {
         if value.get().starts_with('{') {
             flatten(&format!("{prefix}{key}."), serde_json::from_str(value.get())?, depth + 1, add)?;

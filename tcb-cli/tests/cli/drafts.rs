@@ -61,3 +61,16 @@ fn a_draft_reads_every_conformance_file() {
     assert!(scratch.text("draft.toml").contains("\"f32[3]\""));
     scratch.ok("verify conformance -s draft.toml");
 }
+
+#[test]
+fn names_nest_only_so_deep() {
+    let (scratch, [deepest, deeper]) = (Scratch::new(), [31, 100_000].map(|dots| "a.".repeat(dots) + "a"));
+    scratch.write("Deep.csv", format!("{deepest},b.{deeper}\n1,2\n"));
+    scratch.ok("schema Deep.csv -o draft.toml");
+    assert!(scratch.text("draft.toml").contains("name = \"b_a_a_"));
+    scratch.ok("gen draft.toml --lang c");
+    for name in [format!("a.{deepest}"), deeper] {
+        scratch.write("deep.toml", scratch.text("draft.toml").replacen(&deepest, &name, 1));
+        scratch.says(1, "gen deep.toml --lang c", &["at most 32 dotted parts"]);
+    }
+}
