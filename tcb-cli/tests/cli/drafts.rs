@@ -70,7 +70,8 @@ fn names_nest_only_so_deep() {
     assert!(scratch.text("draft.toml").contains("name = \"b_a_a_"));
     scratch.ok("gen draft.toml --lang c");
     for name in [format!("a.{deepest}"), deeper] {
-        scratch.write("deep.toml", scratch.text("draft.toml").replacen(&deepest, &name, 1));
+        let fields = format!("fields = [{{ tag = 1, name = '{name}', type = 'i32' }}]");
+        scratch.write("deep.toml", format!("version = 1\n[tables.Deep]\n{fields}\n"));
         scratch.says(1, "gen deep.toml --lang c", &["at most 32 dotted parts"]);
     }
 }
