@@ -28,6 +28,13 @@
 
 #include "tcb.h"
 
+// Makes clang warn of a reference that outlives the temporary it points into.
+#ifdef __clang__
+#define TCB_BOUND_TO_THIS [[clang::lifetimebound]]
+#else
+#define TCB_BOUND_TO_THIS
+#endif
+
 // Each part builds on those before it.
 #include "tcb/values.hpp"
 #include "tcb/schema.hpp"
@@ -35,5 +42,7 @@
 #include "tcb/table.hpp"
 #include "tcb/result.hpp"
 #include "tcb/load.hpp"
+
+#undef TCB_BOUND_TO_THIS
 
 #endif

@@ -80,6 +80,7 @@ public:
     using Value = typename Member::Value;
 
     Column() = default;
+    // For generated code: `T` must be the member of the field at this place. Use `Table::column`.
     Column(const tcb_table& table, size_t field) {
         if (tcb_table_reader(&table, field, &reader_) == TCB_OK) rows_ = table.row_count;
     }

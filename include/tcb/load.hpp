@@ -59,11 +59,14 @@ struct Options {
     tcb_options file{};
     // Leaves RAW and DICT strings in the file, with no NUL, so its bytes must outlive the table.
     bool borrow_strings = false;
-    // What `measure` found for this one table, to be reused. It is read when the load begins.
+    // What `measure` found for this one table, to be reused. It is copied, and a set of tables ignores it.
     const Measurement* measured = nullptr;
 };
 
 namespace detail {
+
+// Whether the bytes of a `T` are still there once the expression that gave it has ended.
+template <class T> inline constexpr bool is_lent = std::is_lvalue_reference_v<T> || std::is_trivially_destructible_v<T>;
 
 // Opens the file and calls one of the functions of tcb.h that measure, load or begin to.
 template <class Row, Layout L, class Call, class Out>
@@ -127,16 +130,21 @@ Result<Links> link(const Table<Row, L>& from, const To& to, Arena& arena, Path..
 //     }
 //
 // `Files` is Bytes for one table. For a set it is called as `files(table_name)` when a table's turn comes, and
-// returns Bytes that stay valid until the next call.
+// returns Bytes that stay valid until the next call, or with `borrow_strings` for as long as the set.
 //
-// The arena must outlive the loader, and any other use of it meanwhile makes the load fail. A load that
-// fails, or is destroyed before it is done, leaves the arena as it was.
+// The arena must outlive the loader. A load that fails, or is destroyed before it is done, leaves the arena as it
+// was. The exception is any other use of the arena meanwhile: the load then fails, and rewinding is up to you.
 template <class Set, class Files = Bytes> class Loader {
 public:
     Loader(Files files, Arena& arena, const Options& options = {})
         : files_(std::forward<Files>(files)), arena_(arena), options_(options), start_(arena.mark()), left_(arena.raw()) {
         error().status = TCB_PENDING;
+        const bool reuses = options.measured && !std::is_invocable_v<Files&, const char*>;
+        options_.measured = reuses ? &(measured_ = *options.measured) : nullptr;
     }
+    // The bytes are read by later steps, so they cannot be those of a temporary container.
+    template <class Owner, class = std::enable_if_t<std::is_same_v<Files, Bytes> && !detail::is_lent<Owner>>>
+    Loader(Owner&& temporary, Arena& arena, const Options& options = {}) = delete;
     Loader(const Loader&) = delete;
     Loader& operator=(const Loader&) = delete;
     ~Loader() {
@@ -209,13 +217,19 @@ private:
     }
 
     Bytes read([[maybe_unused]] const char* table) {
-        if constexpr (std::is_invocable_v<Files&, const char*>) return files_(table);
-        else return files_;
+        if constexpr (std::is_invocable_v<Files&, const char*>) {
+            static_assert(detail::is_lent<decltype(files_(table))>,
+                          "tcb: keep the file's buffer yourself, and return a reference to it or tcb::Bytes");
+            return files_(table);
+        } else {
+            return files_;
+        }
     }
 
     Files files_;
     Arena& arena_;
     Options options_;
+    Measurement measured_{};
     size_t start_;
     // The arena as the last step left it.
     tcb_arena left_;

@@ -29,9 +29,9 @@ public:
     explicit operator bool() const { return error_.status == TCB_OK; }
     const Error& error() const { return error_; }
 
-    const T& operator*() const& { return value_; }
+    const T& operator*() const& TCB_BOUND_TO_THIS { return value_; }
     T operator*() && { return value_; }
-    const T* operator->() const { return &value_; }
+    const T* operator->() const TCB_BOUND_TO_THIS { return &value_; }
 
 private:
     friend struct detail::Access;

@@ -87,6 +87,8 @@ struct Sizes {
     size_t value, element, inner;
 };
 
+struct Gather;
+
 }  // namespace detail
 
 // One column, and the member of `Row` that it goes to. Make it with TCB_FIELD.
@@ -94,9 +96,6 @@ template <class Row> struct Field {
     static_assert(std::is_trivially_copyable_v<Row>, "tcb: a row must be trivially copyable");
     static_assert(std::is_standard_layout_v<Row>, "tcb: a row must have standard layout");
     static_assert(alignof(Row) <= TCB_ARENA_ALIGN, "tcb: a row cannot be aligned to more than an arena is");
-
-    tcb_field raw;
-    detail::Sizes sizes;
 
     template <class T> static constexpr Field of(uint32_t tag, const char* name, size_t offset) {
         using M = detail::Member<std::remove_cv_t<T>>;
@@ -107,17 +106,23 @@ template <class Row> struct Field {
     // A file that lacks the column is refused, rather than read as zero, empty or absent.
     constexpr Field required() const {
         Field field = *this;
-        field.raw.flags |= TCB_FIELD_REQUIRED;
+        field.raw_.flags |= TCB_FIELD_REQUIRED;
         return field;
     }
+
+private:
+    friend struct detail::Gather;
+
+    constexpr Field(const tcb_field& raw, const detail::Sizes& sizes) : raw_(raw), sizes_(sizes) {}
+
+    tcb_field raw_;
+    detail::Sizes sizes_;
 };
 
 // The tags of one to four fields that rows are looked up by. None may be an array, optional or a float.
 struct Key {
-    tcb_key raw;
-
     constexpr explicit Key(uint32_t first, uint32_t second = 0, uint32_t third = 0, uint32_t fourth = 0)
-        : raw{{first, second, third, fourth}, 0} {}
+        : raw_{{first, second, third, fourth}, 0} {}
 
     // Any number of rows may share the key. Otherwise two that do are an error.
     constexpr Key many() const { return with(TCB_KEY_MANY); }
@@ -125,11 +130,15 @@ struct Key {
     constexpr Key hashed() const { return with(TCB_KEY_HASHED); }
 
 private:
+    friend struct detail::Gather;
+
     constexpr Key with(uint32_t flag) const {
         Key key = *this;
-        key.raw.flags |= flag;
+        key.raw_.flags |= flag;
         return key;
     }
+
+    tcb_key raw_;
 };
 
 namespace detail {
@@ -145,16 +154,18 @@ template <class Row, size_t Fields, size_t Keys> struct Description {
     size_t key_count;
 };
 
-template <size_t Keys, class Row, size_t Fields>
-constexpr auto gather(const char* name, const Field<Row> (&fields)[Fields], const Key* keys) {
-    Description<Row, Fields, Keys> all{name, {}, {}, {}, Keys};
-    for (size_t at = 0; at != Fields; ++at) {
-        all.fields[at] = fields[at].raw;
-        all.sizes[at] = fields[at].sizes;
+struct Gather {
+    template <size_t Keys, class Row, size_t Fields>
+    static constexpr auto all(const char* name, const Field<Row> (&fields)[Fields], const Key* keys) {
+        Description<Row, Fields, Keys> made{name, {}, {}, {}, Keys};
+        for (size_t at = 0; at != Fields; ++at) {
+            made.fields[at] = fields[at].raw_;
+            made.sizes[at] = fields[at].sizes_;
+        }
+        for (size_t at = 0; at != Keys; ++at) made.keys[at] = keys[at].raw_;
+        return made;
     }
-    for (size_t at = 0; at != Keys; ++at) all.keys[at] = keys[at].raw;
-    return all;
-}
+};
 
 template <class Row> constexpr auto checked_description() {
     auto description = tcb_describe(Type<Row>{});
@@ -168,12 +179,12 @@ template <class Row> inline constexpr auto description = checked_description<Row
 
 // What `tcb_describe` returns.
 template <class Row, size_t Fields> constexpr auto describe(const char* name, const Field<Row> (&fields)[Fields]) {
-    return detail::gather<0>(name, fields, nullptr);
+    return detail::Gather::all<0>(name, fields, nullptr);
 }
 
 template <class Row, size_t Fields, size_t Keys>
 constexpr auto describe(const char* name, const Field<Row> (&fields)[Fields], const Key (&keys)[Keys]) {
-    return detail::gather<Keys>(name, fields, keys);
+    return detail::Gather::all<Keys>(name, fields, keys);
 }
 
 // The schema of a row type, as tcb.h takes it.

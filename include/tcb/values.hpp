@@ -46,8 +46,10 @@ public:
 
     constexpr bool has_value() const { return present_; }
     constexpr explicit operator bool() const { return present_; }
-    constexpr const T& operator*() const { return value_; }
-    constexpr const T* operator->() const { return &value_; }
+    constexpr const T& operator*() const& TCB_BOUND_TO_THIS { return value_; }
+    // A copy, so that a reference to `*table.find(id)` keeps the row alive in every layout.
+    constexpr std::conditional_t<std::is_array_v<T>, const T&, T> operator*() && { return value_; }
+    constexpr const T* operator->() const TCB_BOUND_TO_THIS { return &value_; }
     template <class U> constexpr auto value_or(const U& other) const {
         return present_ ? value_ : static_cast<T>(other);
     }

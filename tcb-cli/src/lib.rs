@@ -1,6 +1,7 @@
 //! The parts of the `tcb` command, as a library for its tests and fuzzers.
 //!
 //! The command line is the stable interface. These modules may change in any release.
+#![doc(hidden)]
 #![forbid(unsafe_code)]
 
 pub mod baseline;

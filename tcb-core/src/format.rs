@@ -221,8 +221,9 @@ impl Encoding {
 }
 
 /// The encodings that are legal in some place.
+#[doc(hidden)]
 #[derive(Clone, Copy)]
-pub(crate) struct EncodingSet(u16);
+pub struct EncodingSet(u16);
 
 impl EncodingSet {
     pub const COUNTERS: Self =

@@ -29,7 +29,7 @@ impl Limits {
     pub const DEFAULT: Self =
         Self { rows: 1 << 24, columns: 1 << 12, elements: 1 << 27, text_bytes: 1 << 28, key_bytes: 1 << 10 };
 
-    /// No limit counts as higher than this, so that sizes of up to 8 bytes a value fit 32 bits.
+    /// No limit on rows, elements or text counts as higher than this, so that sizes of up to 8 bytes a value fit 32 bits.
     pub const CEILING: u32 = (1 << 29) - 1;
 
     pub(crate) fn clamped(self) -> Self {

@@ -178,10 +178,13 @@ pub trait Value: Copy + Default + sealed::Bits {
 pub(crate) mod sealed {
     /// The plain bytes that the decoder writes for a value.
     pub trait Bits: Sized {
+        #[doc(hidden)]
         type Bits: bytemuck::Pod;
 
+        #[doc(hidden)]
         fn from_bits(bits: Self::Bits) -> Self;
         /// The same memory as bytes, unless some bytes would not be a valid value.
+        #[doc(hidden)]
         fn as_bytes(values: &mut [Self]) -> Option<&mut [u8]>;
     }
 }

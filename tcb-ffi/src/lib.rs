@@ -1,6 +1,7 @@
 //! The C ABI of tcb-core. It checks pointers and converts types, and decodes nothing.
 //!
 //! `include/tcb.h` is generated from this crate, and begins with the rules that all functions share.
+//! That header is the stable interface. From Rust, use tcb-core: the structs here can gain members.
 //!
 //! # Safety
 //!

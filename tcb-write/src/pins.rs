@@ -1,5 +1,7 @@
 //! The places in a block where an encoding is chosen, and what may be chosen at each.
 
+use tcb_core::format::EncodingSet;
+
 use crate::{ColumnType, Element, Encoding, Error};
 
 /// A place in a column's block where the writer chooses an encoding. See [`Column::pin`](crate::Column::pin).
@@ -49,11 +51,9 @@ impl Level {
 
     fn allows(self, element: Element, encoding: Encoding) -> bool {
         match self {
-            Self::Presence | Self::ElementPresence | Self::Packed => {
-                encoding == Encoding::Raw || encoding.is_counters()
-            }
-            Self::Array => matches!(encoding, Encoding::Raw | Encoding::Array),
-            Self::Lengths => matches!(encoding, Encoding::Raw | Encoding::Rle),
+            Self::Presence | Self::ElementPresence | Self::Packed => EncodingSet::BYTES.has(encoding),
+            Self::Array => EncodingSet::ARRAYS.has(encoding),
+            Self::Lengths => EncodingSet::LENGTHS.has(encoding),
             Self::Values => element.allows(encoding),
             Self::Whole => encoding.is_counters(),
         }

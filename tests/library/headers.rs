@@ -88,10 +88,21 @@ fn what_cannot_be_loaded_does_not_compile() {
         ("int32_t id;", "(void)table.find(\"one\");", "do not fit the key"),
         ("int32_t id;", "(void)table.find<1>(1);", "no key with this number"),
         ("int32_t id;", "tcb::Arena arena{nullptr, 0}; tcb::load<Row>({}, arena);", "nodiscard"),
+        (
+            "int32_t id;",
+            "tcb::Arena a{nullptr, 0}; tcb::Loader<tcb::Table<Row>> l{std::string{}, a};",
+            "deleted",
+        ),
+        (
+            "int32_t id;",
+            "tcb::Arena a{nullptr, 0}; (void)tcb::load_all<tcb::Table<Row>>([](auto) { return std::string{}; }, a);",
+            "keep the file's buffer",
+        ),
     ];
     for (members, body, complaint) in cases {
         let text = format!(
-            "#include <tcb.hpp>
+            "#include <string>
+            #include <tcb.hpp>
             struct Row {{ {members} }};
             constexpr auto tcb_describe(tcb::Type<Row>) {{
                 return tcb::describe(\"Row\", {{TCB_FIELD(Row, id, 1)}}, {{tcb::Key{{1}}}});

@@ -149,6 +149,16 @@ template <Layout L> void a_layout_loads_and_reads() {
     tcb::Arena tight{memory, measured->peak - 1}, exact{memory, measured->peak};
     EXPECT(tcb::load<Item, L>(file("Item"), tight).error().status == TCB_ERROR_ARENA_TOO_SMALL && tight.used() == 0);
     EXPECT(tcb::load<Item, L>(file("Item"), exact)->size() == 12 && exact.used() == measured->resident);
+
+    // Neither the measurement nor the result of `find` has to be kept.
+    tcb::Measurement dropped = *measured;
+    tcb::Options options;
+    options.measured = &dropped;
+    tcb::Loader<tcb::Table<Item, L>> reusing{file("Item"), arena, options};
+    dropped = {};
+    const auto items = reusing.finish();
+    const auto& sword = *items->find(1001);
+    EXPECT(items->size() == 12 && sword.id == 1001);
 }
 
 void errors_name_the_field() {

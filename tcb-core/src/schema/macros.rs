@@ -78,6 +78,19 @@ pub const fn flatten<const COUNT: usize>(mut groups: &[Group]) -> [Field<'static
 /// ```compile_fail
 /// tcb_core::table! { struct Item { name: tcb_core::Str<'static> = 1 } }
 /// ```
+///
+/// Nor can an attribute change the members, or align the struct to more than an arena is:
+///
+/// ```compile_fail,E0308
+/// tcb_core::table! { #[cfg(any())] struct Item { id: i64 = 1 } }
+/// #[derive(Clone, Copy)]
+/// struct Item { id: &'static u64 }
+/// ```
+///
+/// ```compile_fail,E0080
+/// tcb_core::table! { #[repr(align(32))] struct Item { id: i64 = 1 } }
+/// let schema = <Item as tcb_core::Row>::SCHEMA;
+/// ```
 #[macro_export]
 macro_rules! table {
     ($(#[$meta:meta])* $vis:vis struct $name:ident $(as $label:literal)? { $($body:tt)* } $($keys:tt)*) => {
@@ -108,6 +121,10 @@ macro_rules! table {
                 const __GROUPS: &[$crate::Group] = <$name as $crate::Row>::GROUPS;
                 const __FIELDS: [$crate::Field; $crate::Group::count(__GROUPS)] = $crate::flatten(__GROUPS);
                 const __KEYS: &[$crate::Key] = &[$($($key),*)?];
+                // The caller's attributes could have put another struct in its place.
+                let _: fn($($type),*) -> Self = |$($member),*| Self { $($member),* };
+                let _: fn(Self) -> ($($type,)*) = |_row| ($(_row.$member,)*);
+                ::core::assert!(::core::mem::align_of::<Self>() <= $crate::Arena::ALIGN, "a row is aligned to more than an arena");
                 let name = [$($label,)? ::core::stringify!($name)][0];
                 $crate::Schema::new(name, &__FIELDS, ::core::mem::size_of::<Self>()).with_keys(__KEYS)
             };
