@@ -1,0 +1,93 @@
+"""Bounds the stack of Thumb code, from its disassembly."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .commands import Failure, llvm, require, run
+
+# Functions that call each other, with their frames.
+Chain = list[tuple[str, int]]
+
+
+@dataclass
+class Function:
+    frame: int = 0
+    calls: set[str] = field(default_factory=set)
+    # Entered once this function's frame is gone.
+    jumps: set[str] = field(default_factory=set)
+    calls_pointers: bool = False
+
+
+def frame_growth(mnemonic: str, operands: str) -> int:
+    """The bytes that an instruction takes from the stack. One that cannot be judged is an error."""
+    if mnemonic.startswith(("push", "vpush")):
+        return sum(8 if register.startswith("d") else 4 for register in re.findall(r"\w+", operands))
+    if taken := re.search(r"\[sp, #-(\w+)\]!", operands):
+        return int(taken[1], 0)
+    if mnemonic.startswith("sub") and (taken := re.fullmatch(r"sp, (?:sp, )?#(\w+)", operands)):
+        return int(taken[1], 0)
+    # Frames are realigned, to 16 bytes at most, through r4. The epilogue comes back the same way.
+    if (mnemonic, operands) == ("mov", "r4, sp"):
+        return 8
+    gives_back = mnemonic.startswith("add") and re.fullmatch(r"sp, (sp, )?#\w+", operands) or operands == "sp, r4"
+    writes_sp = operands.startswith("sp!") or operands.startswith("sp,") and not re.match("v?(ldm|stm)", mnemonic)
+    require(gives_back or not writes_sp, f"cannot bound the stack after `{mnemonic} {operands}`")
+    return 0
+
+
+def read_functions(archive: Path) -> dict[str, Function]:
+    functions: dict[str, Function] = {}
+    for line in run(llvm("objdump"), "-dr", "--no-show-raw-insn", archive).splitlines():
+        if section := re.fullmatch(r"Disassembly of section (\S+):", line):
+            current = functions.setdefault(section[1], Function())
+        elif call := re.search(r"R_ARM_THM_(CALL|JUMP\d+)\s+(\S+)", line):
+            (current.calls if call[1] == "CALL" else current.jumps).add(call[2])
+        elif instruction := re.match(r"\s+[0-9a-f]+:\s+([a-z][\w.]*)\s*([^@]*)", line):
+            mnemonic, operands = instruction[1], instruction[2].strip()
+            current.frame += frame_growth(mnemonic, operands)
+            if mnemonic.startswith(("blx", "bx")) and operands != "lr":
+                current.calls_pointers = True
+    # Each function has a section, and functions that were merged share one.
+    table = re.findall(r" F (\S+)\s+\w+ (?:\.hidden )?(\S+)", run(llvm("objdump"), "-t", archive))
+    named = {name: functions[section] for section, name in table}
+    pointed_at = re.findall(r"R_ARM_(?:ABS32|THM_MOVW_ABS_NC)\s+(\S+)", run(llvm("objdump"), "-r", archive))
+    follow_pointers(named, named.keys() & pointed_at)
+    return named
+
+
+def follow_pointers(functions: dict[str, Function], pointed_at: set[str]) -> None:
+    """Takes a call through a pointer to reach any function whose address is taken.
+
+    The exception is the loader's `Method`, whose functions only its two users can reach.
+    """
+    methods = {name for name in pointed_at if re.search("4load7measure6(filled|packed)|FnOnce9call_once", name)}
+    users = {name for name in functions if re.search("6Loader7advance|14measure_fields", name)}
+    require(len(methods) == 4 and len(users) == 2, f"the loader's Method has changed: {sorted(methods | users)}")
+    for name, function in functions.items():
+        if function.calls_pointers:
+            function.calls |= pointed_at if name in users else pointed_at - methods
+
+
+def deepest_calls(archive: Path) -> dict[str, Chain]:
+    """For each function, the chain of calls and frames that takes the most stack. Recursion is an error."""
+    functions = read_functions(archive)
+    deepest: dict[str, Chain] = {}
+
+    def visit(name: str, callers: list[str]) -> Chain:
+        if name in callers:
+            raise Failure(f"recursion: {' -> '.join([*callers[callers.index(name):], name])}")
+        if name in functions and name not in deepest:
+            function, own = functions[name], [(name, functions[name].frame)]
+            chains = [own + visit(callee, [*callers, name]) for callee in sorted(function.calls)]
+            chains += [visit(callee, [*callers, name]) for callee in sorted(function.jumps)]
+            deepest[name] = max([own, *chains], key=depth)
+        return deepest.get(name, [])
+
+    for name in functions:
+        visit(name, [])
+    return deepest
+
+
+def depth(chain: Chain) -> int:
+    return sum(frame for _, frame in chain)
