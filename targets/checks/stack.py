@@ -9,6 +9,9 @@ from .commands import Failure, llvm, require, run
 # Functions that call each other, with their frames.
 Chain = list[tuple[str, int]]
 
+# The one caller of each function pointer in the loader's `Method`, and the two functions that it can hold.
+METHODS = {"6Loader12store_fields": "FnOnce9call_once", "14measure_fields": "4load7measure6(filled|packed)"}
+
 
 @dataclass
 class Function:
@@ -57,16 +60,16 @@ def read_functions(archive: Path) -> dict[str, Function]:
 
 
 def follow_pointers(functions: dict[str, Function], pointed_at: set[str]) -> None:
-    """Takes a call through a pointer to reach any function whose address is taken.
-
-    The exception is the loader's `Method`, whose functions only its two users can reach.
-    """
-    methods = {name for name in pointed_at if re.search("4load7measure6(filled|packed)|FnOnce9call_once", name)}
-    users = {name for name in functions if re.search("6Loader7advance|14measure_fields", name)}
-    require(len(methods) == 4 and len(users) == 2, f"the loader's Method has changed: {sorted(methods | users)}")
+    """Takes a call through a pointer to reach any function whose address is taken, but for those of METHODS."""
+    reserved: dict[str, set[str]] = {}
+    for caller, callees in METHODS.items():
+        callers = [name for name in functions if re.search(caller, name)]
+        pair = {name for name in pointed_at if re.search(callees, name)}
+        require(len(callers) == 1 and len(pair) == 2, f"the loader's Method has changed: {callers} calls {sorted(pair)}")
+        reserved[callers[0]] = pair
     for name, function in functions.items():
         if function.calls_pointers:
-            function.calls |= pointed_at if name in users else pointed_at - methods
+            function.calls |= pointed_at.difference(*reserved.values()) | reserved.get(name, set())
 
 
 def deepest_calls(archive: Path) -> dict[str, Chain]:

@@ -87,6 +87,7 @@ impl ErrorKind {
 /// Why a file, a column or a call was refused. It prints as a sentence; see also [`Error::message`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
 pub struct Error {
     pub(crate) kind: ErrorKind,
     pub(crate) tag: u32,

@@ -106,7 +106,6 @@ impl<'f> File<'f> {
     }
 
     /// Opens a file: checks its header and descriptors, and none of its blocks.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub fn open_with(bytes: &'f [u8], options: &Options) -> Result<Self> {
         let options = Options { limits: options.limits.clamped(), ..*options };
         let mut file = Self { bytes, options, version: 0, rows: 0, first: Position::START };
@@ -234,7 +233,7 @@ impl<'f> File<'f> {
             let (mut held, mut at) = ([0; HELD], resume);
             for index in 0..left {
                 let (start, tag) = (at, self.descriptor(block, &mut at)?.tag);
-                if held.iter().take(index).any(|&earlier| earlier == tag) {
+                if held[..index.min(HELD)].iter().any(|&earlier| earlier == tag) {
                     block.error.tag = tag;
                     return Err(block.fault(ErrorKind::DuplicateTag, start, 0));
                 }
@@ -332,18 +331,14 @@ impl<'f> Column<'f> {
         self.checked_encoding().map_err(|fault| self.error(fault))
     }
 
-    /// Both, if they also fit each other.
-    pub(crate) fn described(&self) -> Result<(ColumnType, Encoding), Fault> {
-        let (of, encoding) = (self.checked_type()?, self.checked_encoding()?);
+    /// The encoding, if it fits the column's type.
+    pub(crate) fn encoding_for(&self, of: ColumnType) -> Result<Encoding, Fault> {
+        let encoding = self.checked_encoding()?;
         let legal = if of.array { EncodingSet::ARRAYS } else { of.element.encodings() };
-        if legal.has(encoding) {
-            Ok((of, encoding))
-        } else {
-            Err((ErrorKind::IllegalEncoding, self.encoding))
-        }
+        if legal.has(encoding) { Ok(encoding) } else { Err((ErrorKind::IllegalEncoding, self.encoding)) }
     }
 
-    fn checked_type(&self) -> Result<ColumnType, Fault> {
+    pub(crate) fn checked_type(&self) -> Result<ColumnType, Fault> {
         let (number, kind) = (self.wire & wire::ELEMENT, kind(self.wire));
         let element = Element::from_wire(number).ok_or((ErrorKind::UnknownElement, number))?;
         if kind > if self.version < 107 { 2 } else { 1 } {
@@ -367,7 +362,7 @@ impl<'f> Column<'f> {
 }
 
 /// What is wrong with a descriptor, and the byte that says so.
-type Fault = (ErrorKind, u8);
+pub(crate) type Fault = (ErrorKind, u8);
 
 #[cfg(feature = "defmt")]
 impl defmt::Format for Column<'_> {

@@ -45,11 +45,13 @@ mod streams;
 mod table;
 mod value;
 
-pub use column::{Cursor, Encodings, Expansion, Measuring, Needs, Plan, Run, Strings};
+pub use column::{Cursor, Encodings, Expansion, Measuring, Needs, Plan, Run, Shape, Strings};
 pub use error::{Error, ErrorKind, Result};
 pub use file::{Column, Columns, File, Header};
 pub use kernels::Kernels;
 pub use keys::{Index, KeyPart, Linker, Links, Lookup, Matches};
+#[doc(hidden)]
+pub use load::Method;
 #[cfg(feature = "alloc")]
 pub use load::OwnedTable;
 pub use load::{Aligned, Arena, LoadOptions, Loader, Measurement, load, load_as, measure, measure_as};

@@ -4,6 +4,7 @@ use core::fmt;
 
 use crate::error::{Error, ErrorKind};
 use crate::format::{ColumnType, Encoding};
+use crate::store::as_text;
 
 /// An error's sentence, in a string that needs no heap.
 pub type Message = heapless::String<MESSAGE_CAPACITY>;
@@ -20,10 +21,14 @@ impl Error {
         self.message_naming("", "")
     }
 
-    /// The sentence, after the names of the table and the field. Either may be empty.
-    pub fn message_naming(&self, table: &str, field: &str) -> Message {
+    /// The sentence, after the names of the table and the field. One that is empty or not UTF-8 is left out.
+    pub fn message_naming(&self, table: impl AsRef<[u8]>, field: impl AsRef<[u8]>) -> Message {
         let mut out = Writer(Message::new());
-        out.place(self, table, field);
+        out.place(
+            self,
+            as_text(table.as_ref()).unwrap_or_default(),
+            as_text(field.as_ref()).unwrap_or_default(),
+        );
         out.sentence(self);
         if self.kind.is_damage() {
             out.text("; the file is damaged, so export it again");

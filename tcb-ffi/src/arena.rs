@@ -39,6 +39,7 @@ pub(crate) struct Loan {
 
 impl tcb_arena {
     /// More used than there is gives a size that no argument may have.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn loan(&self) -> Loan {
         let size = self.size.checked_sub(self.used).unwrap_or(usize::MAX);
         let start = self.memory.cast::<u8>();
@@ -76,6 +77,7 @@ impl tcb_arena {
     }
 
     /// The free bytes have been checked as an argument.
+    #[inline(never)]
     pub(crate) unsafe fn lend(&mut self) -> Arena<'static> {
         self.turn = self.turn.wrapping_add(1);
         let Loan { start, size, .. } = self.loan();
@@ -94,6 +96,7 @@ impl tcb_arena {
     }
 
     /// Takes what has been used of the arena that `lend` gave.
+    #[inline(never)]
     pub(crate) fn keep(&mut self, lent: &Arena) {
         if lent.used() > 0 {
             self.used += self.loan().start.addr().wrapping_neg() % Arena::ALIGN + lent.used();

@@ -2,6 +2,8 @@
 
 use core::{ptr, slice};
 
+use tcb_core::ValueType;
+
 use crate::error::{Outcome, tcb_error};
 use crate::state::{Preamble, State};
 use crate::status::*;
@@ -32,7 +34,8 @@ impl Span {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn overlaps(self, other: Self) -> bool {
         let reaches = |a: Self, b: Self| b.start.wrapping_sub(a.start) < a.size && b.size != 0;
         reaches(self, other) || reaches(other, self)
@@ -77,29 +80,67 @@ impl Argument {
         Self { written: true, ..self }
     }
 
+    /// An output of values whose type is chosen at run time. It is empty if there is no such type.
+    #[inline]
+    pub(crate) fn values(position: u8, start: *mut u8, count: usize, of: Option<ValueType>) -> Self {
+        let size = of.map_or(0, ValueType::size);
+        let align = match of {
+            Some(ValueType::Uuid) | None => 1,
+            Some(ValueType::Str) => align_of::<usize>(),
+            _ => size.min(align_of::<u64>()),
+        };
+        Self { align: align as u8, ..Self::output(position, start, count.saturating_mul(size)) }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.span.size
+    }
+
+    /// Checks a state, and one output that must lie apart from it and from the table that it borrows.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(crate) unsafe fn beside(&self, out: Self) -> tcb_status {
+        let check = || {
+            self.placed()?;
+            // SAFETY: it has just been found aligned and not null.
+            let [table, _] = unsafe { self.borrowed() }?;
+            out.placed()?;
+            let apart = !out.span.overlaps(self.span) && !out.span.overlaps(table);
+            if apart { Ok(()) } else { Err(TCB_ERROR_OVERLAPPING_ARGUMENT) }
+        };
+        check().err().unwrap_or(TCB_OK)
+    }
+
+    /// Whether it can start where it does.
     #[inline(always)]
-    pub(crate) fn aligned(self, align: usize) -> Self {
-        Self { align: align as u8, ..self }
+    fn placed(&self) -> Result<(), tcb_status> {
+        match self.span {
+            Span { size: 0, .. } => Ok(()),
+            Span { start: 0, .. } => Err(TCB_ERROR_NULL_ARGUMENT),
+            Span { start, .. } if start & (usize::from(self.align) - 1) != 0 => {
+                Err(TCB_ERROR_MISALIGNED_ARGUMENT)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Only for a state that is `placed`.
+    #[inline(always)]
+    unsafe fn borrowed(&self) -> Result<[Span; 2], tcb_status> {
+        // SAFETY: the storage of a state is aligned and not null, and begins with room for a preamble.
+        let preamble = unsafe { &*ptr::with_exposed_provenance::<Preamble>(self.span.start) };
+        preamble.borrowed_by(self.kind).ok_or(TCB_ERROR_INVALID_ARGUMENT)
     }
 
     /// Its own memory, and what it borrows if it is a state.
     unsafe fn spans(&self) -> Result<[Span; 3], tcb_status> {
         let Span { start, size } = self.span;
-        if size != 0 && start == 0 {
-            return Err(TCB_ERROR_NULL_ARGUMENT);
-        }
-        if size != 0 && start & (usize::from(self.align) - 1) != 0 {
-            return Err(TCB_ERROR_MISALIGNED_ARGUMENT);
-        }
-        if size > isize::MAX as usize || start.checked_add(size).is_none() {
+        self.placed()?;
+        if size > isize::MAX as usize || size > usize::MAX - start {
             return Err(TCB_ERROR_INVALID_ARGUMENT);
         }
-        let mut borrowed = [Span::default(); 2];
-        if self.kind != 0 {
-            // SAFETY: the storage of a state is aligned and not null, and begins with room for a preamble.
-            let preamble = unsafe { &*ptr::with_exposed_provenance::<Preamble>(start) };
-            borrowed = preamble.borrowed_by(self.kind).ok_or(TCB_ERROR_INVALID_ARGUMENT)?;
-        }
+        // SAFETY: it has just been found aligned and not null.
+        let borrowed = if self.kind == 0 { Default::default() } else { unsafe { self.borrowed() }? };
         Ok([self.span, borrowed[0], borrowed[1]])
     }
 }
@@ -111,38 +152,51 @@ pub(crate) unsafe fn call(
     error: *mut tcb_error,
     body: impl FnOnce(&mut tcb_error) -> Outcome,
 ) -> tcb_status {
-    let mut report = tcb_error::NONE;
+    let mut call = Call::new(error);
     // SAFETY: the caller vouches for the memory of the arguments.
     unsafe {
-        let error = admit(arguments, error, &mut report);
-        if report.status == TCB_OK {
-            let _ = body(&mut report);
+        if call.admit(arguments) {
+            let _ = body(&mut call.report);
         }
-        conclude(&report, error)
+        call.conclude()
     }
 }
 
-/// Puts the first fault in `report`. Returns `error`, or null if that must not be written.
-#[inline(never)]
-pub(crate) unsafe fn admit(
-    arguments: &[Argument],
+/// A call's error so far, and where the caller wants it.
+pub(crate) struct Call {
+    pub(crate) report: tcb_error,
     error: *mut tcb_error,
-    report: &mut tcb_error,
-) -> *mut tcb_error {
-    // SAFETY: the caller vouches for the memory of the arguments.
-    let Err(status) = (unsafe { inspect(arguments, error, report) }) else { return error };
-    report.status = status;
-    ptr::null_mut()
 }
 
-/// `error` is what `admit` returned.
-#[inline(never)]
-pub(crate) unsafe fn conclude(report: &tcb_error, error: *mut tcb_error) -> tcb_status {
-    if report.status > TCB_OK && !error.is_null() {
-        // SAFETY: `admit` found it aligned, and apart from the other arguments.
-        unsafe { error.write(*report) };
+impl Call {
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(crate) fn new(error: *mut tcb_error) -> Self {
+        Self { report: tcb_error::NONE, error }
     }
-    report.status
+
+    /// Returns whether the arguments are usable. If not, the report has the first fault.
+    #[inline(never)]
+    pub(crate) unsafe fn admit(&mut self, arguments: &[Argument]) -> bool {
+        // SAFETY: the caller vouches for the memory of the arguments.
+        if let Err(status) = unsafe { inspect(arguments, self.error, &mut self.report) } {
+            (self.report.status, self.error) = (status, ptr::null_mut());
+        }
+        self.is_admitted()
+    }
+
+    pub(crate) fn is_admitted(&self) -> bool {
+        self.report.status == TCB_OK
+    }
+
+    /// Only after `admit`.
+    #[inline(never)]
+    pub(crate) unsafe fn conclude(&self) -> tcb_status {
+        if self.report.status > TCB_OK && !self.error.is_null() {
+            // SAFETY: `admit` found it aligned, and apart from the other arguments.
+            unsafe { self.error.write(self.report) };
+        }
+        self.report.status
+    }
 }
 
 /// Fails if the fault is in `error` itself.

@@ -2,14 +2,14 @@
 
 use core::ffi::c_void;
 
-use tcb_core::{Cursor, Dictionary, Error, ErrorKind, Plan, Strings, ValueType};
+use tcb_core::{Cursor, Dictionary, Error, ErrorKind, Plan, Shape, Strings, ValueType};
 
-use crate::arguments::{Argument, Span, call, output};
-use crate::error::{OrReport, Outcome, tcb_error};
+use crate::arguments::{Argument, Call, Span, call, output};
+use crate::error::{OrReport, tcb_error};
 use crate::file::tcb_file;
 use crate::state::{Kind, State, build};
-use crate::status::{TCB_ERROR_MISUSE, tcb_status};
-use crate::value::{alignment, tcb_str, tcb_type};
+use crate::status::tcb_status;
+use crate::value::{tcb_str, tcb_type};
 
 /// Where text lives: one of `TCB_STRINGS_*`. Front-coded and joined strings are always copied.
 pub type tcb_strings = u32;
@@ -93,15 +93,16 @@ pub unsafe extern "C" fn tcb_column_open(
                 _ => return Err(report.invalid(3)),
             };
             let file = State::get(file);
-            let found = file.column(tag).ok_or(Error::new(ErrorKind::MissingField, 0, 0).with_tag(tag));
-            let measured = found.or_report(report)?.measure(output(scratch, scratch_size));
-            let plan = measured.as_ref().map_err(|error| report.refuse(error))?;
+            let missing = || report.refuse(&Error::new(ErrorKind::MissingField, 0, 0).with_tag(tag));
+            let measured =
+                file.column(tag).as_ref().ok_or_else(missing)?.measure(output(scratch, scratch_size));
+            let plan = measured.or_report(report)?;
             if !needs.is_null() {
                 let tcb_core::Needs { values, entries, text, scratch, .. } = plan.needs(strings);
                 needs.write(tcb_column_needs { values, entries, text, scratch });
             }
             let reader = State::claim(column, [Span::bytes(file.bytes()), Span::default()]);
-            build(&raw mut (*reader).plan, || plan.clone());
+            (&raw mut (*reader).plan).copy_from_nonoverlapping(plan, 1);
             build(&raw mut (*reader).cursor, || plan.cursor());
             ((*reader).strings, (*reader).dictionary) = (strings, None);
             Ok(())
@@ -132,7 +133,7 @@ pub unsafe extern "C" fn tcb_column_expand(
             let filled = &mut *State::filled(column);
             let Reader { plan, strings, dictionary, .. } = &mut filled.value;
             let made = plan.dictionary(*strings, output(memory, memory_size), output(scratch, scratch_size));
-            *dictionary = Some(made.or_report(report)?);
+            *dictionary = Some(*made.or_report(report)?);
             filled.preamble.borrowed[1] = Span::of(memory, plan.needs(*strings).text);
             Ok(())
         })
@@ -168,8 +169,18 @@ pub unsafe extern "C" fn tcb_column_read(
     count: *mut usize,
     error: *mut tcb_error,
 ) -> tcb_status {
-    // SAFETY: the caller's promises are passed on.
-    unsafe { read(column, Wanted::Values(value_type), out.cast(), capacity, count, error) }
+    let reading =
+        Reading { to: ValueType::from_number(value_type), out: out.cast(), capacity, count, count_at: 5 };
+    // SAFETY: `run` checks every pointer, and `out` for values of the type.
+    unsafe {
+        reading.run(column, error, |Reader { cursor, dictionary, .. }, to, bytes| match (to, dictionary) {
+            (ValueType::Str, Some(dictionary)) => {
+                cursor.read_strs(dictionary, output(bytes.as_mut_ptr().cast::<tcb_str>(), capacity))
+            }
+            // This refuses views.
+            _ => cursor.read_bytes(to, bytes),
+        })
+    }
 }
 
 /// Decodes the rest of a run at once: one `value`, and the `length` of the run, which is 0 at the end of the
@@ -182,8 +193,10 @@ pub unsafe extern "C" fn tcb_column_read_run(
     length: *mut usize,
     error: *mut tcb_error,
 ) -> tcb_status {
-    // SAFETY: the caller's promises are passed on.
-    unsafe { read(column, Wanted::Run(value_type), value.cast(), 1, length, error) }
+    let to = ValueType::from_number(value_type);
+    let reading = Reading { to, out: value.cast(), capacity: 1, count: length, count_at: 4 };
+    // SAFETY: `run` checks every pointer.
+    unsafe { reading.run(column, error, |reader, to, bytes| reader.cursor.read_run_bytes(to, bytes)) }
 }
 
 /// Like `tcb_column_read`, for the streams that give the values their shape.
@@ -196,72 +209,60 @@ pub unsafe extern "C" fn tcb_column_read_shape(
     count: *mut usize,
     error: *mut tcb_error,
 ) -> tcb_status {
-    // SAFETY: the caller's promises are passed on.
-    unsafe { read(column, Wanted::Shape(stream), out.cast(), capacity, count, error) }
+    let shape = match stream {
+        TCB_STREAM_PRESENCE => Shape::Presence,
+        TCB_STREAM_LENGTHS => Shape::Lengths,
+        _ => Shape::ElementPresence,
+    };
+    let to = (stream <= TCB_STREAM_ELEMENT_PRESENCE).then_some(shape.value_type());
+    let reading = Reading { to, out: out.cast(), capacity, count, count_at: 5 };
+    // SAFETY: `run` checks every pointer.
+    unsafe { reading.run(column, error, |reader, _, bytes| reader.cursor.read_shape_bytes(shape, bytes)) }
 }
 
-#[derive(Clone, Copy)]
-enum Wanted {
-    Values(tcb_type),
-    Run(tcb_type),
-    Shape(tcb_stream),
-}
-
-impl Wanted {
-    fn value_type(self) -> Option<ValueType> {
-        match self {
-            Self::Values(number) | Self::Run(number) => ValueType::from_number(number),
-            Self::Shape(TCB_STREAM_LENGTHS) => Some(ValueType::I32),
-            Self::Shape(TCB_STREAM_PRESENCE | TCB_STREAM_ELEMENT_PRESENCE) => Some(ValueType::Bool),
-            Self::Shape(_) => None,
-        }
-    }
-}
-
-#[inline(never)]
-unsafe fn read(
-    column: *mut tcb_column,
-    wanted: Wanted,
+/// The outputs of a read.
+struct Reading {
+    /// None if the second argument names no type.
+    to: Option<ValueType>,
     out: *mut u8,
     capacity: usize,
     count: *mut usize,
-    error: *mut tcb_error,
-) -> tcb_status {
-    let to = wanted.value_type();
-    let size = capacity.saturating_mul(to.map_or(0, ValueType::size));
-    let arguments = [
-        Argument::state(1, column).written(),
-        Argument::output(3, out, size).aligned(to.map_or(1, alignment)),
-        Argument::output(if matches!(wanted, Wanted::Run(_)) { 4 } else { 5 }, count, 1),
-    ];
-    let body = |report: &mut tcb_error| -> Outcome {
-        let to = to.ok_or_else(|| report.invalid(2))?;
-        // SAFETY: `call` has checked every pointer, and `out` for values of the type `to`.
-        // Flags are cleared first, because not every byte is a `bool`.
-        unsafe {
-            let Reader { cursor, dictionary, .. } = State::get_mut(column);
-            let read = match wanted {
-                Wanted::Values(_) if to == ValueType::Str => {
-                    let dictionary = dictionary.as_ref().ok_or_else(|| report.set(TCB_ERROR_MISUSE, 0, 0))?;
-                    cursor.read_strs(dictionary, output(out.cast::<tcb_str>(), capacity))
-                }
-                Wanted::Values(_) => cursor.read_bytes(to, output(out, size)),
-                Wanted::Run(_) => cursor.read_run_bytes(to, output(out, size)),
-                Wanted::Shape(TCB_STREAM_LENGTHS) => cursor.read_lengths(output(out.cast(), capacity)),
-                Wanted::Shape(stream) => {
-                    output(out, size).fill(0);
-                    let flags = output(out.cast(), capacity);
-                    if stream == TCB_STREAM_PRESENCE {
-                        cursor.read_presence(flags)
-                    } else {
-                        cursor.read_element_presence(flags)
-                    }
-                }
-            };
-            count.write(read.or_report(report)?);
+    /// The position of `count` among the arguments.
+    count_at: u8,
+}
+
+impl Reading {
+    /// Returns the bytes of `out`, which are usable if the call is admitted.
+    #[inline(never)]
+    unsafe fn admit(&self, column: *mut tcb_column, call: &mut Call) -> usize {
+        let values = Argument::values(3, self.out, self.capacity, self.to);
+        let arguments =
+            [Argument::state(1, column).written(), values, Argument::output(self.count_at, self.count, 1)];
+        // SAFETY: the caller vouches for the memory of the arguments.
+        if unsafe { call.admit(&arguments) } && self.to.is_none() {
+            call.report.invalid(2);
         }
-        Ok(())
-    };
-    // SAFETY: the caller vouches for the memory of the arguments.
-    unsafe { call(&arguments, error, body) }
+        values.size()
+    }
+
+    #[inline(always)]
+    unsafe fn run(
+        &self,
+        column: *mut tcb_column,
+        error: *mut tcb_error,
+        read: impl FnOnce(&mut Reader, ValueType, &mut [u8]) -> tcb_core::Result<usize>,
+    ) -> tcb_status {
+        let mut call = Call::new(error);
+        // SAFETY: `admit` checks every pointer.
+        unsafe {
+            let size = self.admit(column, &mut call);
+            if let Some(to) = self.to.filter(|_| call.is_admitted())
+                && let Ok(&count) =
+                    read(State::get_mut(column), to, output(self.out, size)).or_report(&mut call.report)
+            {
+                self.count.write(count);
+            }
+            call.conclude()
+        }
+    }
 }

@@ -31,7 +31,7 @@ pub unsafe extern "C" fn tcb_unseal(
     unsafe {
         call(&arguments, error, |report| {
             let keys = Keys::new(cipher_key.as_ref(), mac_key.as_ref());
-            envelope::unseal(output(bytes, size), &keys).or_report(report)
+            envelope::unseal(output(bytes, size), &keys).or_report(report).copied()
         })
     }
 }
@@ -49,7 +49,7 @@ pub unsafe extern "C" fn tcb_authenticate(
     // SAFETY: `call` checks every pointer that the body uses.
     unsafe {
         call(&[Argument::input(1, bytes, size), Argument::input(3, mac_key, 1)], error, |report| {
-            envelope::authenticate(input(bytes, size), &*mac_key).or_report(report)
+            envelope::authenticate(input(bytes, size), &*mac_key).or_report(report).copied()
         })
     }
 }

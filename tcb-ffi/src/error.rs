@@ -70,16 +70,14 @@ impl tcb_error {
 }
 
 pub(crate) trait OrReport<T> {
-    fn or_report(self, report: &mut tcb_error) -> Outcome<T>;
+    /// Borrows, because taking a large value out of its result would copy it twice.
+    fn or_report(&self, report: &mut tcb_error) -> Outcome<&T>;
 }
 
 impl<T> OrReport<T> for tcb_core::Result<T> {
     #[inline(always)]
-    fn or_report(self, report: &mut tcb_error) -> Outcome<T> {
-        match self {
-            Ok(value) => Ok(value),
-            Err(ref error) => Err(report.refuse(error)),
-        }
+    fn or_report(&self, report: &mut tcb_error) -> Outcome<&T> {
+        self.as_ref().map_err(|error| report.refuse(error))
     }
 }
 
@@ -114,9 +112,9 @@ pub unsafe extern "C" fn tcb_error_message(
     length
 }
 
-unsafe fn name<'a>(name: *const c_char) -> &'a str {
+unsafe fn name<'a>(name: *const c_char) -> &'a [u8] {
     // SAFETY: the caller passes null or a C string.
-    if name.is_null() { "" } else { unsafe { CStr::from_ptr(name) }.to_str().unwrap_or_default() }
+    if name.is_null() { &[] } else { unsafe { CStr::from_ptr(name) }.to_bytes() }
 }
 
 /// The sentences of the statuses that tcb-core does not know.

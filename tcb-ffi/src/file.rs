@@ -106,8 +106,8 @@ pub unsafe extern "C" fn tcb_file_open(
                 sized::<tcb_options>(options.size, 4, report)?;
                 options.apply(&mut settings);
             }
-            let opened = File::open_with(input(bytes, size), &settings).or_report(report)?;
-            State::fill(file, [Span::of(bytes, size), Span::default()], opened);
+            let opened = File::open_with(input(bytes, size), &settings);
+            State::copy(file, Span::of(bytes, size), opened.or_report(report)?);
             Ok(())
         })
     }
@@ -143,13 +143,13 @@ pub unsafe extern "C" fn tcb_file_describe_column(
     unsafe {
         call(&[Argument::state(1, file), Argument::output(3, info, 1)], error, |report| {
             let column = State::get(file).columns().nth(index as usize).ok_or_else(|| report.invalid(2))?;
-            let of = column.column_type().or_report(report)?;
+            let of = *column.column_type().or_report(report)?;
             info.write(tcb_column_info {
                 tag: column.tag(),
                 block_size: column.block().len() as u32,
                 value_type: ValueType::of(of.element) as tcb_type,
                 shape: shape(of),
-                encoding: column.encoding().or_report(report)? as u8,
+                encoding: *column.encoding().or_report(report)? as u8,
             });
             Ok(())
         })

@@ -62,8 +62,8 @@ pub unsafe extern "C" fn tcb_table_index(
     // SAFETY: `query` checks both pointers.
     unsafe {
         State::query(table, index, |(table, _)| {
-            let Some(found) = table.index(key) else { return TCB_ERROR_INVALID_ARGUMENT };
-            State::fill(index, [Span::bytes(table.bytes()), Span::default()], found);
+            let Some(found) = &table.index(key) else { return TCB_ERROR_INVALID_ARGUMENT };
+            State::copy(index, Span::bytes(table.bytes()), found);
             ((*index).first_key, (*index).counted_rows) =
                 found.counts_up_from().map_or((0, 0), |first| (first, table.rows() as u64));
             TCB_OK

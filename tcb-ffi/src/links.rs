@@ -98,8 +98,8 @@ pub unsafe extern "C" fn tcb_link_step(
             let Linking { linker, loan, schema } = State::get_mut(linker);
             let mut work = |report: &mut tcb_error| {
                 (*arena).renew(loan, report)?;
-                if budget == usize::MAX || linker.step(budget).or_report(report)? {
-                    State::fill(links, Default::default(), linker.finish().or_report(report)?);
+                if budget == usize::MAX || *linker.step(budget).or_report(report)? {
+                    State::copy(links, Span::default(), linker.finish().or_report(report)?);
                     (*arena).keep(&linker.take_arena());
                 } else {
                     report.status = TCB_PENDING;

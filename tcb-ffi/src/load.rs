@@ -2,16 +2,16 @@
 
 use core::ptr;
 
-use tcb_core::{Layout, LoadOptions, Loader, Measurement, load_as, measure_as};
+use tcb_core::{Layout, LoadOptions, Loader, Measurement, Method};
 
 use crate::arena::{Loan, tcb_arena};
-use crate::arguments::{Argument, Span, admit, call, conclude, peek, sized};
+use crate::arguments::{Argument, Call, Span, call, peek, sized};
 use crate::column::{TCB_STRINGS_BORROWED, TCB_STRINGS_COPIED, tcb_strings};
 use crate::error::{OrReport, Outcome, tcb_error};
 use crate::file::tcb_file;
 use crate::schema::{Checked, tcb_schema};
 use crate::state::{Kind, State};
-use crate::status::{TCB_OK, TCB_PENDING, tcb_status};
+use crate::status::{TCB_PENDING, tcb_status};
 use crate::table::tcb_table;
 
 /// How a table lies in memory: one of `TCB_LAYOUT_*`.
@@ -81,13 +81,12 @@ struct Request {
     schema: *const tcb_schema,
     options: *const tcb_load_options,
     arena: *mut tcb_arena,
-    error: *mut tcb_error,
 }
 
 impl Request {
     /// Not inlined, so that the list is off the stack before the work begins.
     #[inline(never)]
-    unsafe fn admit(&self, out: Argument, report: &mut tcb_error) -> *mut tcb_error {
+    unsafe fn admit(&self, out: Argument, call: &mut Call) -> bool {
         // SAFETY: the caller vouches for the memory of the arguments.
         unsafe {
             let [fields, keys] = tcb_schema::lists(2, self.schema);
@@ -107,7 +106,7 @@ impl Request {
                 tcb_arena::free_bytes(4, self.arena),
                 out,
             ];
-            admit(&arguments, self.error, report)
+            call.admit(&arguments)
         }
     }
 
@@ -140,45 +139,53 @@ impl Request {
 
     #[inline(always)]
     unsafe fn run<Out>(
-        self,
+        &self,
         compact: Option<bool>,
         out: *mut Out,
-        body: impl FnOnce(Checked, &Options) -> tcb_core::Result<()>,
+        error: *mut tcb_error,
+        body: impl FnOnce(Checked, &Options, &mut tcb_error) -> Outcome,
     ) -> tcb_status {
-        let mut report = tcb_error::NONE;
+        let mut call = Call::new(error);
         // SAFETY: `admit` checks every pointer that the body uses.
         unsafe {
-            let error = self.admit(Argument::output(5, out, 1), &mut report);
-            if report.status == TCB_OK
-                && let Ok(options) = self.options(compact, &mut report)
-                && body(Checked::new(self.schema), &options).or_report(&mut report).is_err()
+            if self.admit(Argument::output(5, out, 1), &mut call)
+                && let Ok(options) = &self.options(compact, &mut call.report)
+                && body(Checked::new(self.schema), options, &mut call.report).is_err()
             {
-                Checked::new(self.schema).explain(&mut report);
+                Checked::new(self.schema).explain(&mut call.report);
             }
-            conclude(&report, error)
+            call.conclude()
         }
     }
 
-    unsafe fn measure<const COMPACT: bool>(self, out: *mut tcb_measurement) -> tcb_status {
+    #[inline(never)]
+    unsafe fn measure(
+        &self,
+        method: &Method,
+        out: *mut tcb_measurement,
+        error: *mut tcb_error,
+    ) -> tcb_status {
         // SAFETY: `run` checks every pointer that the body uses.
         unsafe {
-            self.run(Some(COMPACT), out, |schema, options| {
+            self.run(Some(method.is_compact()), out, error, |schema, options, report| {
                 let mut scratch = (*self.arena).lend();
-                let found =
-                    measure_as::<COMPACT>(State::get(self.file), &schema, scratch.free_bytes(), options)?;
-                State::fill(out, Default::default(), found);
+                let found = method.measure(State::get(self.file), &schema, scratch.free_bytes(), options);
+                let found = found.or_report(report)?;
+                State::copy(out, Span::default(), found);
                 ((*out).resident, (*out).peak) = (found.resident(), found.peak());
                 Ok(())
             })
         }
     }
 
-    unsafe fn load<const COMPACT: bool>(self, out: *mut tcb_table) -> tcb_status {
+    #[inline(never)]
+    unsafe fn load(&self, method: &Method, out: *mut tcb_table, error: *mut tcb_error) -> tcb_status {
         // SAFETY: `run` checks every pointer that the body uses.
         unsafe {
-            self.run(Some(COMPACT), out, |schema, options| {
+            self.run(Some(method.is_compact()), out, error, |schema, options, report| {
                 let mut lent = (*self.arena).lend();
-                let table = load_as::<COMPACT>(State::get(self.file), &schema, &mut lent, options)?;
+                let table =
+                    *method.load(State::get(self.file), &schema, &mut lent, options).or_report(report)?;
                 (*self.arena).keep(&lent);
                 tcb_table::write(out, table, schema);
                 Ok(())
@@ -201,7 +208,9 @@ pub unsafe extern "C" fn tcb_measure(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { Request { file, schema, options, arena: scratch, error }.measure::<false>(measurement) }
+    unsafe {
+        Request { file, schema, options, arena: scratch }.measure(Method::of::<false>(), measurement, error)
+    }
 }
 
 /// `tcb_measure` for `TCB_LAYOUT_COMPACT`. It takes a pass over the values.
@@ -215,7 +224,9 @@ pub unsafe extern "C" fn tcb_measure_compact(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { Request { file, schema, options, arena: scratch, error }.measure::<true>(measurement) }
+    unsafe {
+        Request { file, schema, options, arena: scratch }.measure(Method::of::<true>(), measurement, error)
+    }
 }
 
 /// Loads a table as rows or as columns, and indexes its keys. `options` may be null.
@@ -231,7 +242,7 @@ pub unsafe extern "C" fn tcb_load(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { Request { file, schema, options, arena, error }.load::<false>(table) }
+    unsafe { Request { file, schema, options, arena }.load(Method::of::<false>(), table, error) }
 }
 
 /// `tcb_load` for `TCB_LAYOUT_COMPACT`.
@@ -245,7 +256,7 @@ pub unsafe extern "C" fn tcb_load_compact(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { Request { file, schema, options, arena, error }.load::<true>(table) }
+    unsafe { Request { file, schema, options, arena }.load(Method::of::<true>(), table, error) }
 }
 
 /// Begins a load in any layout, and reads no block yet. `options` may be null. A fault in the schema is
@@ -261,7 +272,7 @@ pub unsafe extern "C" fn tcb_load_begin(
 ) -> tcb_status {
     // SAFETY: `run` checks every pointer that the body uses.
     unsafe {
-        Request { file, schema, options, arena, error }.run(None, loader, |schema, options| {
+        Request { file, schema, options, arena }.run(None, loader, error, |schema, options, _| {
             let (file, lent) = (State::get(file), (*arena).lend());
             let loading = State::claim(loader, [Span::bytes(file.bytes()), Span::default()]);
             Loader::new_in(&mut *(&raw mut (*loading).loader).cast(), file, &schema, lent, options);
@@ -283,7 +294,7 @@ pub unsafe extern "C" fn tcb_load_step(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { step::<false>(loader, arena, budget, table, error) }
+    unsafe { step(loader, arena, budget, table, error, Method::of::<false>()) }
 }
 
 /// `tcb_load_step` for `TCB_LAYOUT_COMPACT`.
@@ -296,15 +307,17 @@ pub unsafe extern "C" fn tcb_load_step_compact(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { step::<true>(loader, arena, budget, table, error) }
+    unsafe { step(loader, arena, budget, table, error, Method::of::<true>()) }
 }
 
-unsafe fn step<const COMPACT: bool>(
+#[inline(never)]
+unsafe fn step(
     loader: *mut tcb_loader,
     arena: *mut tcb_arena,
     budget: usize,
     table: *mut tcb_table,
     error: *mut tcb_error,
+    method: &Method,
 ) -> tcb_status {
     // SAFETY: `call` checks every pointer that the body uses.
     unsafe {
@@ -312,8 +325,8 @@ unsafe fn step<const COMPACT: bool>(
             let Loading { loader, loan, schema } = State::get_mut(loader);
             let mut work = |report: &mut tcb_error| {
                 (*arena).renew(loan, report)?;
-                if loader.step_as::<COMPACT>(budget).or_report(report)? {
-                    tcb_table::write(table, loader.finish_as::<COMPACT>().or_report(report)?, *schema);
+                if *loader.step_by(method, budget).or_report(report)? {
+                    tcb_table::write(table, *loader.finish_by(method).or_report(report)?, *schema);
                     (*arena).keep(&loader.take_arena());
                 } else {
                     report.status = TCB_PENDING;

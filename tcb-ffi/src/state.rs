@@ -2,8 +2,8 @@
 
 use core::mem::MaybeUninit;
 
-use crate::arguments::Span;
-use crate::status::{TCB_ERROR_INVALID_ARGUMENT, TCB_ERROR_OVERLAPPING_ARGUMENT, tcb_status};
+use crate::arguments::{Argument, Span};
+use crate::status::{TCB_ERROR_INVALID_ARGUMENT, TCB_OK, tcb_status};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
@@ -76,6 +76,16 @@ pub(crate) trait State: Sized {
         unsafe { Self::claim(storage, borrowed).write(value) }
     }
 
+    /// `fill` with a value that borrows one span.
+    #[inline(always)]
+    unsafe fn copy(storage: *mut Self, borrowed: Span, value: &Self::Value)
+    where
+        Self::Value: Copy,
+    {
+        // SAFETY: by the caller's promise.
+        unsafe { Self::fill(storage, [borrowed, Span::default()], *value) }
+    }
+
     /// Marks a checked output as filled, and returns the place of its value. A large value is written
     /// there part by part, with `build`, so that no copy of it lies on the stack.
     #[inline(always)]
@@ -110,13 +120,11 @@ pub(crate) trait State: Sized {
         body: impl FnOnce(&Self::Value) -> tcb_status,
     ) -> tcb_status {
         // SAFETY: the caller vouches for the memory of the arguments.
-        match unsafe { (Self::checked(storage), Span::usable(out)) } {
-            (Err(status), _) | (_, Err(status)) => status,
-            (Ok(value), Ok(out)) => {
-                // SAFETY: the state was just checked.
-                let table = unsafe { (*Self::filled(storage)).preamble.borrowed[0] };
-                let apart = !out.overlaps(Span::of(storage, 1)) && !out.overlaps(table);
-                if apart { body(value) } else { TCB_ERROR_OVERLAPPING_ARGUMENT }
+        unsafe {
+            let state = Argument::state(1, storage);
+            match state.beside(Argument::output(2, out, 1)) {
+                TCB_OK => body(Self::get(storage)),
+                status => status,
             }
         }
     }

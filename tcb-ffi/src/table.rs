@@ -11,7 +11,7 @@ use crate::error::{OrReport, tcb_error};
 use crate::schema::Checked;
 use crate::state::{Kind, State};
 use crate::status::{TCB_ABSENT, TCB_ERROR_INVALID_ARGUMENT, TCB_OK, tcb_status};
-use crate::value::{alignment, tcb_str};
+use crate::value::tcb_str;
 
 /// A loaded table. It points into its arena, can be copied, and can be read from any thread.
 #[repr(C)]
@@ -74,8 +74,8 @@ pub unsafe extern "C" fn tcb_table_reader(
     // SAFETY: `query` checks both pointers.
     unsafe {
         State::query(table, reader, |(table, _)| {
-            let Some(view) = table.field_at(field) else { return TCB_ERROR_INVALID_ARGUMENT };
-            State::fill(reader, [Span::bytes(table.bytes()), Span::default()], view);
+            let Some(view) = &table.field_at(field) else { return TCB_ERROR_INVALID_ARGUMENT };
+            State::copy(reader, Span::bytes(table.bytes()), view);
             ((*reader).cells, (*reader).stride) =
                 view.cells().map_or((ptr::null(), 0), |(cells, stride)| (cells.as_ptr().cast(), stride));
             ((*reader).codes, (*reader).in_file) = (view.codes(), view.in_file());
@@ -140,10 +140,11 @@ pub unsafe extern "C" fn tcb_reader_unpack(
     // SAFETY: `call` checks every pointer that the body uses.
     unsafe {
         let of = State::checked(reader).ok().map(|view| view.field_type().value);
-        let (out, size) = (out.cast::<u8>(), capacity.saturating_mul(of.map_or(0, |of| of.size())));
-        let values = Argument::output(3, out, size).aligned(of.map_or(1, alignment));
+        let values = Argument::values(3, out.cast(), capacity, of);
         call(&[Argument::state(1, reader), values, Argument::output(5, count, 1)], error, |report| {
-            count.write(State::get(reader).unpack_bytes(row, output(out, size)).or_report(report)?);
+            count.write(
+                *State::get(reader).unpack_bytes(row, output(out.cast(), values.size())).or_report(report)?,
+            );
             Ok(())
         })
     }

@@ -2,7 +2,6 @@
 
 use core::ffi::c_char;
 
-use tcb_core::ValueType;
 use tcb_core::format::ColumnType;
 
 /// What a value is in memory: one of `TCB_TYPE_*`.
@@ -68,12 +67,4 @@ pub(crate) fn shape(of: ColumnType) -> u8 {
     (u8::from(of.array) * TCB_ARRAY)
         | (u8::from(of.nullable) * TCB_OPTIONAL)
         | (u8::from(of.element_nullable) * TCB_HOLES)
-}
-
-pub(crate) fn alignment(of: ValueType) -> usize {
-    match of {
-        ValueType::Uuid => 1,
-        ValueType::Str => align_of::<tcb_str>(),
-        _ => of.size().min(align_of::<u64>()),
-    }
 }

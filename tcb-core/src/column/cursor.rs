@@ -21,6 +21,26 @@ pub struct Run<T> {
     pub length: usize,
 }
 
+/// A stream that gives a column's values their shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Shape {
+    /// A byte of 0 or 1 for each row.
+    Presence,
+    /// A `u32` for each row of an array column.
+    Lengths,
+    /// A byte of 0 or 1 for each element.
+    ElementPresence,
+}
+
+impl Shape {
+    /// What each item is in memory.
+    pub const fn value_type(self) -> ValueType {
+        if matches!(self, Self::Lengths) { ValueType::I32 } else { ValueType::Bool }
+    }
+}
+
 /// A place in each of a column's four streams: values, lengths and the two bitmaps. They move apart from each other.
 ///
 /// Every `read` fills its buffer unless the stream ends first, and returns how many items it wrote; a stream that
@@ -121,6 +141,18 @@ impl<'f> Cursor<'f> {
         read_flags(&self.column, &mut self.parts.element_presence, out)
     }
 
+    /// The three reads above, for a stream chosen at run time. `out` is aligned for its items.
+    pub fn read_shape_bytes(&mut self, shape: Shape, out: &mut [u8]) -> Result<usize> {
+        self.reading(|block, Self { parts, .. }| {
+            let stream = match shape {
+                Shape::Presence => &mut parts.presence,
+                Shape::Lengths => &mut parts.lengths,
+                Shape::ElementPresence => &mut parts.element_presence,
+            };
+            stream.read(block, shape.value_type(), out)
+        })
+    }
+
     #[inline(always)]
     fn reading(&mut self, work: impl FnOnce(&mut Block<'f>, &mut Self) -> Outcome<usize>) -> Result<usize> {
         let mut block = Block::of(&self.column);
@@ -131,7 +163,9 @@ impl<'f> Cursor<'f> {
     fn check(&self, block: &mut Block, to: ValueType) -> Outcome {
         let entries = self.parts.values.entries;
         if !to.accepts(self.of.element) {
-            Err(block.mismatch(self.of, ColumnType { element: to.element(), ..self.of }))
+            let mut wanted = self.of;
+            wanted.element = to.element();
+            Err(block.mismatch(self.of, wanted))
         } else if entries > to.codes() {
             Err(block.refuse(ErrorKind::CodeTooNarrow, entries.into(), to.codes().into()))
         } else {

@@ -6,7 +6,7 @@ use super::plan::{Needs, Plan};
 use super::scan::Lists;
 use crate::error::{ErrorKind, Result};
 use crate::store::Dictionary;
-use crate::streams::{Block, CHUNK, ListKind, Mode, Outcome, Sink, Span, Values, Walk};
+use crate::streams::{Block, CHUNK, List, ListKind, Mode, Outcome, Sink, Span, Values, Walk, head};
 
 /// Where a dictionary's text lives. Front-coded and joined strings are always expanded, with a NUL after each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,15 +39,16 @@ pub struct Buffers<'a, 's> {
 impl<'a, 's> Buffers<'a, 's> {
     /// Divides a caller's memory, if there is enough.
     fn fit(block: &mut Block, needs: &Needs, memory: &'a mut [u8], scratch: &'s mut [u8]) -> Outcome<Self> {
-        let (kind, held, needed) = if scratch.len() < needs.scratch {
-            (ErrorKind::ScratchTooSmall, scratch.len(), needs.scratch)
-        } else {
-            (ErrorKind::BufferTooSmall, memory.len(), needs.text)
-        };
-        let parts = memory.get_mut(..needed).filter(|_| kind == ErrorKind::BufferTooSmall);
-        let parts = parts
-            .and_then(|memory| memory.split_at_mut_checked(needs.entries.wrapping_mul(size_of::<Span>())));
-        let (spans, text) = parts.ok_or_else(|| block.refuse(kind, held as u64, needed as u64))?;
+        let mut refuse =
+            |kind, held: usize, needed: usize| Err(block.refuse(kind, held as u64, needed as u64));
+        if scratch.len() < needs.scratch {
+            return refuse(ErrorKind::ScratchTooSmall, scratch.len(), needs.scratch);
+        }
+        if memory.len() < needs.text {
+            return refuse(ErrorKind::BufferTooSmall, memory.len(), needs.text);
+        }
+        let memory = head(memory, needs.text);
+        let (spans, text) = memory.split_at_mut(memory.len().min(needs.entries * size_of::<Span>()));
         Ok(Self { spans, text, scratch })
     }
 
@@ -56,16 +57,22 @@ impl<'a, 's> Buffers<'a, 's> {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Expand {
-    walk: Walk,
+    pub lists: Lists,
+    pub(super) walk: Walk,
     mode: Mode,
 }
 
 impl Expand {
+    pub const IDLE: Self = Self { lists: Lists::NONE, walk: Walk::new(List::NONE), mode: Mode::Count };
+
+    /// Stands before the first of its lists.
     #[cfg_attr(target_os = "none", inline(never))]
-    pub fn new(lists: &Lists, mode: Mode) -> Self {
-        Self { walk: Walk::new(if lists.segments.count > 0 { lists.segments } else { lists.entries }), mode }
+    pub fn start(&mut self, mode: Mode) {
+        let Lists { segments, entries, .. } = &self.lists;
+        self.walk = Walk::new(*if segments.count > 0 { segments } else { entries });
+        self.mode = mode;
     }
 
     pub fn is_done(&self) -> bool {
@@ -77,8 +84,8 @@ impl Expand {
         if self.mode == Mode::Borrow { 0 } else { self.walk.end }
     }
 
-    pub fn step(&mut self, block: &mut Block, lists: &Lists, buffers: &mut Buffers) -> Outcome {
-        let Buffers { spans, text, scratch } = buffers;
+    pub fn step(&mut self, block: &mut Block, buffers: &mut Buffers) -> Outcome {
+        let (lists, Buffers { spans, text, scratch }) = (&self.lists, buffers);
         let (mode, text_limit, needed) = (self.mode, lists.text_limit, lists.scratch(self.mode));
         if (scratch.len() as u64) < needed {
             return Err(block.refuse(ErrorKind::ScratchTooSmall, scratch.len() as u64, needed));
@@ -97,7 +104,9 @@ impl Expand {
             }
         } else if self.walk.is_done() {
             // Any byte will do, as the NUL itself is written afterwards.
-            segments.last_mut().into_iter().for_each(|nul| *nul = Span { start: 0, length: 1 });
+            if let [.., nul] = segments {
+                *nul = Span { start: 0, length: 1 };
+            }
             self.walk.turn_to(lists.entries);
             return Ok(());
         } else {
@@ -141,7 +150,7 @@ impl<'f> Plan<'f> {
         let Ok(mut buffers) = Buffers::fit(block, &needs, memory, scratch) else { return Err(block.error) };
         let expand = &mut self.expand(strings, &needs);
         while !expand.is_done() {
-            if expand.step(block, &self.lists, &mut buffers).is_err() {
+            if expand.step(block, &mut buffers).is_err() {
                 return Err(block.error);
             }
         }
@@ -160,19 +169,14 @@ impl<'f> Plan<'f> {
     {
         let (mut block, needs) = (Block::of(&self.column), self.needs(strings));
         let buffers = Buffers::fit(&mut block, &needs, memory, scratch).map_err(|_| block.error)?;
-        Ok(Expansion {
-            block,
-            lists: self.lists,
-            expand: self.expand(strings, &needs),
-            buffers,
-            failed: false,
-        })
+        Ok(Expansion { block, expand: self.expand(strings, &needs), buffers, failed: false })
     }
 
     #[inline(always)]
     fn expand(&self, strings: Strings, needs: &Needs) -> Expand {
-        let mut expand = Expand::new(&self.lists, strings.mode(&self.lists));
-        if self.lists.entries.is_plain() {
+        let mut expand = self.count;
+        expand.start(strings.mode(&expand.lists));
+        if expand.lists.entries.is_plain() {
             // A streamed column has no entries.
             expand.walk.list.count = needs.entries as u32;
         }
@@ -184,7 +188,6 @@ impl<'f> Plan<'f> {
 #[derive(Debug)]
 pub struct Expansion<'a, 's> {
     block: Block<'a>,
-    lists: Lists,
     expand: Expand,
     buffers: Buffers<'a, 's>,
     failed: bool,
@@ -195,7 +198,7 @@ impl<'a> Expansion<'a, '_> {
     pub fn step(&mut self, budget: usize) -> Result<bool> {
         self.block.work = 0;
         while !self.failed && !self.expand.is_done() && self.block.work <= budget {
-            self.failed = self.expand.step(&mut self.block, &self.lists, &mut self.buffers).is_err();
+            self.failed = self.expand.step(&mut self.block, &mut self.buffers).is_err();
         }
         if self.failed { Err(self.block.error) } else { Ok(self.expand.is_done()) }
     }

@@ -5,7 +5,7 @@ mod expand;
 mod plan;
 mod scan;
 
-pub use cursor::{Cursor, Run};
+pub use cursor::{Cursor, Run, Shape};
 pub(crate) use expand::{Buffers, Expand};
 pub use expand::{Expansion, Strings};
 pub use plan::{Encodings, Measuring, Needs, Plan};

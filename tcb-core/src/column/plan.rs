@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::expand::{Buffers, Expand, Strings};
-use super::scan::{Lists, Parts, Scan};
+use super::scan::{Parts, Scan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::Column;
 use crate::format::{ColumnType, Element, Encoding};
@@ -14,25 +14,21 @@ impl<'f> Column<'f> {
     /// Finds the column's exact sizes, at about the cost of reading its block once.
     ///
     /// Only DICT_SEG uses `scratch`, and the error says how much if there is too little. It is free again afterwards.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub fn measure(&self, scratch: &mut [u8]) -> Result<Plan<'f>> {
-        // Made here and not by `measuring`, so that the stack never holds two.
-        let mut block = Block::of(self);
-        let mut measuring = Measuring::idle(self);
-        if measuring.scan.start(&mut block, self).is_err()
-            || measuring.advance(&mut block, scratch, usize::MAX).is_err()
-        {
+        let block = &mut Block::of(self);
+        let mut plan = Plan::idle(self);
+        if plan.scan.start(block, self).is_err() || plan.advance(block, scratch, usize::MAX).is_err() {
             return Err(block.error);
         }
-        Ok(measuring.plan())
+        Ok(plan)
     }
 
     /// Starts [`measure`](Self::measure), to go on in steps.
     pub fn measuring(&self) -> Result<Measuring<'f>> {
-        let mut block = Block::of(self);
-        let mut measuring = Measuring::idle(self);
-        measuring.scan.start(&mut block, self).map_err(|_| block.error)?;
-        Ok(measuring)
+        let block = &mut Block::of(self);
+        let mut plan = Plan::idle(self);
+        plan.scan.start(block, self).map_err(|_| block.error)?;
+        Ok(Measuring { plan, failure: None })
     }
 }
 
@@ -40,57 +36,24 @@ impl<'f> Column<'f> {
 /// small can be replaced.
 #[derive(Clone, Debug)]
 pub struct Measuring<'f> {
-    column: Column<'f>,
-    scan: Scan,
-    count: Option<Expand>,
+    plan: Plan<'f>,
     failure: Option<Error>,
 }
 
 impl<'f> Measuring<'f> {
-    #[inline(always)]
-    fn idle(column: &Column<'f>) -> Self {
-        Self { column: *column, scan: Scan::IDLE, count: None, failure: None }
-    }
-
     /// Does about `budget` units of work: one is a value or a few bytes of text. Returns whether all is done.
     pub fn step(&mut self, scratch: &mut [u8], budget: usize) -> Result<bool> {
-        let mut block = Block::of(&self.column);
+        let mut block = Block::of(&self.plan.column);
         self.failure.map_or(Ok(()), Err)?;
-        self.advance(&mut block, scratch, budget).map_err(|_| {
+        self.plan.advance(&mut block, scratch, budget).map_err(|_| {
             self.failure = Some(block.error).filter(|error| error.kind != ErrorKind::ScratchTooSmall);
             block.error
         })
     }
 
-    #[inline(never)]
-    fn advance(&mut self, block: &mut Block, scratch: &mut [u8], budget: usize) -> Outcome<bool> {
-        let scan = &mut self.scan;
-        while block.work <= budget {
-            if !scan.is_done() {
-                scan.step(block, &self.column)?;
-                continue;
-            }
-            if scan.of.element != Element::String {
-                return Ok(true);
-            }
-            let count = self.count.get_or_insert_with(|| Expand::new(&scan.lists, Mode::Count));
-            if count.is_done() {
-                return count.open_indexes(block, &mut scan.parts.values).map(|()| true);
-            }
-            count.step(block, &scan.lists, &mut Buffers { scratch, ..Buffers::default() })?;
-        }
-        Ok(false)
-    }
-
     /// Does the rest of the work.
     pub fn finish(&mut self, scratch: &mut [u8]) -> Result<Plan<'f>> {
-        self.step(scratch, usize::MAX).map(|_| self.plan())
-    }
-
-    #[inline(always)]
-    fn plan(&self) -> Plan<'f> {
-        let (scan, text) = (&self.scan, self.count.as_ref().map_or(0, Expand::text));
-        Plan { column: self.column, parts: scan.parts, lists: scan.lists, of: scan.of, text }
+        self.step(scratch, usize::MAX).map(|_| self.plan.clone())
     }
 }
 
@@ -137,14 +100,39 @@ pub struct Encodings {
 /// Each `decode` method fills the start of its buffer and returns that part. After an error the buffer holds junk.
 #[derive(Clone, Debug)]
 pub struct Plan<'f> {
-    pub(crate) column: Column<'f>,
-    pub(crate) parts: Parts,
-    pub(crate) lists: Lists,
-    of: ColumnType,
-    pub(crate) text: u32,
+    pub(super) column: Column<'f>,
+    scan: Scan,
+    /// Counts the dictionary's text, once the scan is done.
+    pub(super) count: Expand,
 }
 
 impl<'f> Plan<'f> {
+    #[inline(always)]
+    fn idle(column: &Column<'f>) -> Self {
+        Self { column: *column, scan: Scan::IDLE, count: Expand::IDLE }
+    }
+
+    /// Returns whether the column is measured.
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn advance(&mut self, block: &mut Block, scratch: &mut [u8], budget: usize) -> Outcome<bool> {
+        let Self { column, scan, count } = self;
+        while block.work <= budget {
+            if !scan.is_done() {
+                scan.step(block, column, count)?;
+                if scan.is_done() {
+                    count.start(Mode::Count);
+                }
+            } else if scan.of.element != Element::String {
+                return Ok(true);
+            } else if count.is_done() {
+                return count.open_indexes(block, &mut scan.parts.values).map(|()| true);
+            } else {
+                count.step(block, &mut Buffers { scratch, ..Buffers::default() })?;
+            }
+        }
+        Ok(false)
+    }
+
     /// The column that was measured.
     pub fn column(&self) -> &Column<'f> {
         &self.column
@@ -152,36 +140,44 @@ impl<'f> Plan<'f> {
 
     /// Its element and shape.
     pub fn column_type(&self) -> ColumnType {
-        self.of
+        self.scan.of
     }
 
     /// Its sizes. Only `entries` and `text` depend on `strings`.
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[inline]
     pub fn needs(&self, strings: Strings) -> Needs {
-        let (lists, mode) = (&self.lists, strings.mode(&self.lists));
-        let streamed = strings == Strings::Streamed && self.parts.values.stream.is_raw_strings();
+        let Parts { values, presence, element_presence, .. } = &self.scan.parts;
+        let [entries, text, scratch] = self.dictionary_needs(strings);
+        Needs {
+            values: values.stream.left as usize,
+            offsets: if self.scan.of.array { self.column.rows() + 1 } else { 0 },
+            presence: presence.stream.left.div_ceil(8) as usize,
+            element_presence: element_presence.stream.left.div_ceil(8) as usize,
+            entries,
+            text,
+            scratch,
+        }
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn dictionary_needs(&self, strings: Strings) -> [usize; 3] {
+        let (lists, mode) = (&self.count.lists, strings.mode(&self.count.lists));
+        let streamed = strings == Strings::Streamed && self.scan.parts.values.stream.is_raw_strings();
         let entries = if streamed { 0 } else { lists.entries.count };
         let spans = u64::from(entries) * size_of::<Span>() as u64;
+        let text = if mode == Mode::Expand { self.count.walk.end } else { 0 };
         let size = |bytes: u64| usize::try_from(bytes).unwrap_or(usize::MAX);
-        Needs {
-            values: self.parts.values.stream.left as usize,
-            offsets: if self.of.array { self.column.rows() + 1 } else { 0 },
-            presence: self.parts.presence.stream.left.div_ceil(8) as usize,
-            element_presence: self.parts.element_presence.stream.left.div_ceil(8) as usize,
-            entries: entries as usize,
-            text: size(spans + if mode == Mode::Expand { self.text.into() } else { 0 }),
-            scratch: size(lists.scratch(mode)),
-        }
+        [entries as usize, size(spans + u64::from(text)), size(lists.scratch(mode))]
     }
 
     /// The encodings inside its block.
     pub fn encodings(&self) -> Encodings {
-        let Parts { presence, element_presence, lengths, values } = &self.parts;
+        let Parts { presence, element_presence, lengths, values } = &self.scan.parts;
         let separate = self.column.encoding() == Ok(Encoding::Array) && self.column.fixed_length().is_none();
         let nested = matches!(values.encoding, Encoding::Whole | Encoding::Bitpack);
         Encodings {
-            presence: self.of.nullable.then_some(presence.stream.encoding()),
-            element_presence: self.of.element_nullable.then_some(element_presence.stream.encoding()),
+            presence: self.scan.of.nullable.then_some(presence.stream.encoding()),
+            element_presence: self.scan.of.element_nullable.then_some(element_presence.stream.encoding()),
             lengths: separate.then_some(lengths.stream.encoding()),
             values: values.encoding,
             inner: nested.then_some(values.stream.encoding()),
@@ -190,12 +186,12 @@ impl<'f> Plan<'f> {
 
     /// A cursor at the first row, for decoding in batches.
     pub fn cursor(&self) -> Cursor<'f> {
-        Cursor::new(self.column, self.parts, self.of)
+        Cursor::new(self.column, self.scan.parts, self.scan.of)
     }
 
     /// Decodes all values, or for strings their codes. An absent row or element has a value too.
     pub fn decode<'o, T: Value>(&self, out: &'o mut [T]) -> Result<&'o mut [T]> {
-        let out = self.fit(out, self.parts.values.stream.left as usize)?;
+        let out = self.fit(out, self.scan.parts.values.stream.left as usize)?;
         self.cursor().read(out)?;
         Ok(out)
     }
@@ -209,17 +205,17 @@ impl<'f> Plan<'f> {
     where
         'f: 'a,
     {
-        let out = self.fit(out, self.parts.values.stream.left as usize)?;
+        let out = self.fit(out, self.scan.parts.values.stream.left as usize)?;
         self.cursor().read_strs(dictionary, out)?;
         Ok(out)
     }
 
     /// Decodes where the arrays lie: row `r` has the values from `offsets[r]` up to `offsets[r + 1]`.
     pub fn decode_offsets<'o>(&self, out: &'o mut [u32]) -> Result<&'o mut [u32]> {
-        let out = self.fit(out, if self.of.array { self.column.rows() + 1 } else { 0 })?;
+        let out = self.fit(out, if self.scan.of.array { self.column.rows() + 1 } else { 0 })?;
         if let Some((first, ends)) = out.split_first_mut() {
             *first = 0;
-            self.read(self.parts.lengths, ValueType::I32, bytemuck::must_cast_slice_mut(ends))?;
+            self.read(self.scan.parts.lengths, ValueType::I32, bytemuck::must_cast_slice_mut(ends))?;
             self.column.options.kernels.prefix_sum(ends, 0);
         }
         Ok(out)
@@ -227,12 +223,12 @@ impl<'f> Plan<'f> {
 
     /// Decodes the bitmap of rows: lowest bit first, 1 for present, and 0 after the last row.
     pub fn decode_presence<'o>(&self, out: &'o mut [u8]) -> Result<&'o mut [u8]> {
-        self.decode_bitmap(self.parts.presence, out)
+        self.decode_bitmap(self.scan.parts.presence, out)
     }
 
     /// Decodes the bitmap of elements, in the same form.
     pub fn decode_element_presence<'o>(&self, out: &'o mut [u8]) -> Result<&'o mut [u8]> {
-        self.decode_bitmap(self.parts.element_presence, out)
+        self.decode_bitmap(self.scan.parts.element_presence, out)
     }
 
     fn decode_bitmap<'o>(&self, mut bitmap: Values, out: &'o mut [u8]) -> Result<&'o mut [u8]> {

@@ -2,10 +2,11 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
+use super::expand::Expand;
 use crate::error::ErrorKind;
-use crate::file::Column;
+use crate::file::{Column, Fault};
 use crate::format::{ColumnType, Element, Encoding, EncodingSet};
-use crate::streams::{Block, List, ListKind, Mode, Outcome, Sink, Span, Stream, Values, Walk};
+use crate::streams::{Block, List, ListKind, Mode, Outcome, Sink, Span, Values};
 
 /// A column's streams, each at its next value. Those that the column lacks are empty.
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
@@ -29,6 +30,8 @@ pub struct Lists {
 }
 
 impl Lists {
+    pub const NONE: Self = Self { entries: List::NONE, segments: List::NONE, segment_text: 0, text_limit: 0 };
+
     /// The scratch that walking the entries takes.
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn scratch(&self, mode: Mode) -> u64 {
@@ -38,7 +41,7 @@ impl Lists {
 
     /// One span more than there are segments: joining treats a NUL as one.
     pub fn segment_spans(&self) -> u64 {
-        (u64::from(self.segments.count) + u64::from(self.segments.count > 0)) * size_of::<Span>() as u64
+        u64::from(self.segments.count + u32::from(self.segments.count > 0)) * size_of::<Span>() as u64
     }
 
     pub fn spans(&self) -> u64 {
@@ -64,11 +67,8 @@ pub struct Scan {
     pub of: ColumnType,
     /// The values: rows, or the sum of the arrays' lengths.
     pub count: u32,
-    /// The stream being passed over; the next part starts where it ends.
-    passing: Stream,
-    pub lists: Lists,
+    /// Until the values are opened, their stream passes over each earlier part; the next starts where it ends.
     pub parts: Parts,
-    segments: Walk,
 }
 
 impl Scan {
@@ -79,22 +79,20 @@ impl Scan {
             lengths: Values::EMPTY,
             values: Values::EMPTY,
         },
-        lists: Lists { entries: List::NONE, segments: List::NONE, segment_text: 0, text_limit: 0 },
         of: ColumnType::scalar(Element::Varint),
         count: 0,
         stage: Stage::Presence,
-        passing: Stream::EMPTY,
-        segments: Walk::new(List::NONE),
     };
 
     /// Turns to a column, if its descriptor is legal.
     #[inline(never)]
     pub fn start(&mut self, block: &mut Block, column: &Column) -> Outcome {
-        let (of, encoding) =
-            column.described().map_err(|(kind, found)| block.refuse(kind, found.into(), 0))?;
-        self.reset(of, column.rows);
-        (self.parts.values.encoding, self.lists.text_limit) = (encoding, column.options.limits.text_bytes);
-        Ok(())
+        let mut start = || {
+            self.reset(column.checked_type()?, column.rows);
+            self.parts.values.encoding = column.encoding_for(self.of)?;
+            Ok(())
+        };
+        start().map_err(|(kind, found): Fault| block.refuse(kind, found.into(), 0))
     }
 
     /// Stands in for a column that the file lacks: every row is zero, empty or absent.
@@ -106,6 +104,7 @@ impl Scan {
         self.stage = Stage::Done;
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn reset(&mut self, of: ColumnType, rows: u32) {
         *self = Self::IDLE;
         (self.of, self.count) = (of, if of.array { 0 } else { rows });
@@ -118,58 +117,66 @@ impl Scan {
         self.stage == Stage::Done
     }
 
+    /// Only until it is done. A string column's lists go to `expand`, which starts idle.
     #[cfg_attr(target_os = "none", inline(never))]
-    pub fn step(&mut self, block: &mut Block, column: &Column) -> Outcome {
-        let limit = column.options.limits.elements;
-        if let Some(lengths) = self.passing.survey(block)? {
+    pub fn step(&mut self, block: &mut Block, column: &Column, expand: &mut Expand) -> Outcome {
+        let (limit, passing) = (column.options.limits.elements, &mut self.parts.values.stream);
+        if let Some(lengths) = passing.survey(block)? {
             if lengths > 0 {
                 self.count = within_limit(block, lengths.saturating_add(self.count.into()), limit)?;
             }
             return Ok(());
         }
-        let mut at = self.passing.at();
+        let mut at = passing.at();
         block.spend(16);
         let (next, opened) = match self.stage {
             Stage::Presence if self.of.nullable => {
-                self.passing.open_packed(block, at, column.rows, 1)?;
+                passing.open_packed(block, at, column.rows, 1)?;
                 (Stage::ElementPresence, &mut self.parts.presence)
             }
             Stage::Presence | Stage::ElementPresence if self.of.element_nullable => {
                 let total = block.count(&mut at)?;
                 let total = within_limit(block, total.into(), limit)?;
-                self.passing.open_packed(block, at, total, 1)?;
+                passing.open_packed(block, at, total, 1)?;
                 (Stage::Lengths, &mut self.parts.element_presence)
             }
             Stage::Presence | Stage::ElementPresence | Stage::Lengths if self.of.array => {
                 self.open_lengths(block, at, column)?;
                 (Stage::Values, &mut self.parts.lengths)
             }
-            Stage::Segments => return self.count_segments(block),
-            Stage::Done => return Ok(()),
-            _ => return self.open_values(block, at),
+            Stage::Segments => return self.count_segments(block, expand),
+            _ => {
+                expand.lists.text_limit = column.options.limits.text_bytes;
+                return self.open_values(block, at, expand);
+            }
         };
-        (self.stage, opened.stream) = (next, self.passing);
+        (self.stage, opened.stream) = (next, self.parts.values.stream);
         Ok(())
     }
 
     fn open_lengths(&mut self, block: &mut Block, mut at: u32, column: &Column) -> Outcome {
-        let Values { element, encoding, .. } = &mut self.parts.values;
+        let Values { element, encoding, stream: passing, .. } = &mut self.parts.values;
         let separate = *encoding == Encoding::Array;
         if separate {
             *encoding = block.encoding(&mut at, element.encodings())?;
         }
         match column.fixed_length() {
-            Some(length) => self.passing.open_constant(at, column.rows, length),
+            Some(length) => passing.open_constant(at, column.rows, length),
             None if separate => {
                 let encoding = block.encoding(&mut at, EncodingSet::LENGTHS)?;
-                self.passing.open_counters(block, at, encoding, column.rows)?;
+                passing.open_counters(block, at, encoding, column.rows)?;
             }
-            None => self.passing.open_row_lengths(at, *element, column.rows),
+            None => passing.open_row_lengths(at, *element, column.rows),
         }
         Ok(())
     }
 
-    fn open_values(&mut self, block: &mut Block, mut at: u32) -> Outcome {
+    fn open_values(
+        &mut self,
+        block: &mut Block,
+        mut at: u32,
+        Expand { lists, walk, .. }: &mut Expand,
+    ) -> Outcome {
         let (Values { element, encoding, .. }, count) = (self.parts.values, self.count);
         let declared = self.parts.element_presence.stream.left;
         if self.of.element_nullable && declared != count {
@@ -193,26 +200,25 @@ impl Scan {
             values.open(block, at, count)?;
             if interleaved {
                 values.stream.lie_between_lengths();
-            } else if element != Element::String {
-                values.stream.end_block(block)?;
             }
             if element == Element::String {
-                self.lists.entries = List { at, count, allowance: 0, kind };
+                lists.entries = List { at, count, allowance: 0, kind };
+            } else if !interleaved {
+                values.stream.end_block(block)?;
             }
             return Ok(());
         }
         values.stream.open_zeroes(count);
         if kind != ListKind::Segments {
-            return self.lists.entries.open(block, at, kind, self.lists.text_limit);
+            return lists.entries.open(block, at, kind, lists.text_limit);
         }
         self.stage = Stage::Segments;
-        self.lists.segments.open(block, at, kind, self.lists.text_limit)?;
-        self.segments.list = self.lists.segments;
+        lists.segments.open(block, at, kind, lists.text_limit)?;
+        walk.list = lists.segments;
         Ok(())
     }
 
-    fn count_segments(&mut self, block: &mut Block) -> Outcome {
-        let (walk, lists) = (&mut self.segments, &mut self.lists);
+    fn count_segments(&mut self, block: &mut Block, Expand { lists, walk, .. }: &mut Expand) -> Outcome {
         if !walk.is_done() {
             return walk.step(block, &mut Sink::counting(lists.text_limit));
         }
@@ -222,6 +228,7 @@ impl Scan {
     }
 }
 
+#[cfg_attr(target_os = "none", inline(never))]
 fn within_limit(block: &mut Block, elements: u64, limit: u32) -> Outcome<u32> {
     if elements > limit.into() {
         return Err(block.refuse(ErrorKind::ElementLimit, elements.min(i64::MAX as u64), limit.into()));

@@ -48,13 +48,34 @@ pub struct Packer {
 }
 
 impl Packer {
-    /// `known` is the meaning that measuring chose.
-    pub fn new(
+    pub fn idle() -> Self {
+        Self {
+            part: Part::Presence,
+            pass: Pass::Survey,
+            source: Values::EMPTY,
+            to: ValueType::I32,
+            count: 0,
+            done: 0,
+            buffered: 0,
+            buffer_at: 0,
+            end: 0,
+            start: 0,
+            place: 0,
+            survey: Survey::NEW,
+            form: Form::default(),
+            lane: LaneRecord::default(),
+            undecided: false,
+        }
+    }
+
+    /// Turns to an open field. `known` is the meaning that measuring chose.
+    pub fn start(
+        &mut self,
         block: &mut Block,
         space: &mut Space,
         opening: &mut Opening,
         known: Option<Meaning>,
-    ) -> Outcome<Self> {
+    ) -> Outcome {
         let (record, values) = (&mut opening.record, &opening.scan.parts.values);
         let records = u32::BITS - Part::all(record.of).leading_zeros();
         record.cells = space.resident(block, u64::from(records) * size_of::<LaneRecord>() as u64, 4)?;
@@ -66,25 +87,10 @@ impl Packer {
             Encoding::Dict | Encoding::DictRle => known.unwrap_or(Meaning::Indexes),
             _ => Meaning::Plain,
         };
-        let mut packer = Self {
-            part: Part::Presence,
-            pass: Pass::Survey,
-            source: *values,
-            to: ValueType::I32,
-            count: 0,
-            done: 0,
-            buffered: 0,
-            buffer_at: space.temporary(block, BUFFER as u64, BUFFER as u64)?,
-            end: 0,
-            start: 0,
-            place: 0,
-            survey: Survey::NEW,
-            form: Form::default(),
-            lane: LaneRecord::default(),
-            undecided: known.is_none() && record.meaning == Meaning::Indexes,
-        };
-        packer.start_part(opening, Part::ElementPresence);
-        Ok(packer)
+        self.buffer_at = space.temporary(block, BUFFER as u64, BUFFER as u64)?;
+        self.undecided = known.is_none() && record.meaning == Meaning::Indexes;
+        self.start_part(opening, Part::ElementPresence);
+        Ok(())
     }
 
     /// Turns to the first lane from `part` on that the field has.

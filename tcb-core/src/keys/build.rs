@@ -8,9 +8,9 @@ use super::index::{Index, bucket, bucket_count};
 use super::part::KeyPart;
 use crate::error::ErrorKind;
 use crate::kernels::SMALL;
-use crate::load::Space;
+use crate::load::{Space, put};
 use crate::streams::{Block, CHUNK, Outcome, slice_mut};
-use crate::table::{KeyRecord, Order, Table, plain, plain_mut};
+use crate::table::{KeyRecord, Order, Table, plain};
 
 /// The buckets that are cleared, summed or passed over at a time.
 const STRETCH: usize = 64;
@@ -38,6 +38,8 @@ enum Stage {
 #[derive(Clone, Debug)]
 pub struct Indexing {
     key_at: u32,
+    /// Written back to `key_at` once it is ready.
+    key: KeyRecord,
     stage: Stage,
     /// The row, bucket or place that the stage has reached.
     next: u32,
@@ -50,8 +52,9 @@ pub fn take_index(block: &mut Block, space: &mut Space, rows: u32) -> Outcome<u3
 }
 
 impl Indexing {
-    pub fn new(key_at: u32) -> Self {
-        Self { key_at, stage: Stage::Start, next: 0, bucket: 0 }
+    pub fn new(block: &mut Block, memory: &[u8], key_at: u32) -> Outcome<Self> {
+        let key = *plain(memory, key_at).ok_or_else(|| block.misuse())?;
+        Ok(Self { key_at, key, stage: Stage::Start, next: 0, bucket: 0 })
     }
 
     /// True between finding that the rows are in no order and taking memory for that.
@@ -67,10 +70,10 @@ impl Indexing {
         memory: &mut [u8],
         key_limit: u32,
     ) -> Outcome<bool> {
-        let mut key: KeyRecord = *plain(memory, self.key_at).ok_or_else(|| block.misuse())?;
+        let key = &mut self.key;
         let table_end = if key.buckets == 0 { space.front } else { key.buckets };
         let (table, rest) = memory.split_at_mut_checked(table_end as usize).unwrap_or_default();
-        let index = Index::without_buckets(Table::of_loaded(table), &key);
+        let index = Index::without_buckets(Table::of_loaded(table), key);
         let index = index.as_ref().ok_or_else(|| block.misuse())?;
         let (rows, keys) = (index.lead.rows() as u32, Keys { index, key_limit });
         block.aim(&[], 0, index.lead.tag());
@@ -89,10 +92,12 @@ impl Indexing {
                 if block.work > stop || matches!(self.stage, Stage::Unordered | Stage::Done) {
                     break;
                 }
-                self.turn(block, &keys, &mut key, buckets, listed)?;
+                self.turn(block, &keys, buckets, listed)?;
             }
         }
-        *plain_mut(memory, self.key_at).ok_or_else(|| block.misuse())? = key;
+        if self.stage == Stage::Done {
+            put(memory, self.key_at, &self.key);
+        }
         Ok(self.stage == Stage::Done)
     }
 
@@ -100,20 +105,16 @@ impl Indexing {
         (self.stage, self.next) = (stage, 0);
     }
 
-    fn turn(
-        &mut self,
-        block: &mut Block,
-        keys: &Keys,
-        key: &mut KeyRecord,
-        buckets: &mut [u32],
-        listed: &mut [u32],
-    ) -> Outcome {
-        let (rows, next) = (keys.index.lead.rows() as u32, self.next);
+    fn turn(&mut self, block: &mut Block, keys: &Keys, buckets: &mut [u32], listed: &mut [u32]) -> Outcome {
+        let (rows, next, key) = (keys.index.lead.rows() as u32, self.next, &mut self.key);
         self.next += 1;
         block.spend(1);
         match self.stage {
             Stage::Start if key.order == Order::Hashed => self.turn_to(Stage::Unordered),
-            Stage::Start => self.turn_to(if aim(keys, key) { Stage::Done } else { Stage::CheckOrder }),
+            Stage::Start => {
+                let counts_up = aim(keys, key);
+                self.turn_to(if counts_up { Stage::Done } else { Stage::CheckOrder });
+            }
             Stage::CheckOrder if next == rows => self.turn_to(Stage::Done),
             Stage::CheckOrder => {
                 if !check_row(block, keys, key, next)? {
@@ -232,17 +233,17 @@ impl<'a> Keys<'a> {
             block.spend(KEY_WORK / 4);
             return Ok(KeyPart::Int(value));
         }
-        self.any_part(block, row, index)
+        let part = self.index.part(row as usize, index);
+        self.weigh(block, &part).map(|()| part)
     }
 
-    fn any_part(&self, block: &mut Block, row: u32, index: usize) -> Outcome<KeyPart<'a>> {
-        let part = self.index.part(row as usize, index);
+    fn weigh(&self, block: &mut Block, part: &KeyPart) -> Outcome {
         let size = if let KeyPart::Bytes(bytes) = part { bytes.len() } else { 0 };
         if size > self.key_limit as usize {
             return Err(block.refuse(ErrorKind::KeyLimit, size as u64, self.key_limit.into()));
         }
         block.spend(KEY_WORK + size / 8);
-        Ok(part)
+        Ok(())
     }
 
     fn bucket<'b>(&self, block: &mut Block, row: u32, buckets: &'b mut [u32]) -> Outcome<&'b mut u32> {

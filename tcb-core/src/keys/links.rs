@@ -83,6 +83,7 @@ impl<'t, 'a> Linker<'t, 'a> {
         if self.field.field_type().array { self.field.rows() + 1 } else { 0 }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn size(&self) -> usize {
         Links::size(
             self.field.rows(),

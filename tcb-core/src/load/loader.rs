@@ -7,6 +7,7 @@ use super::measure::{self, MeasureField};
 use super::opening::Opening;
 use super::space::{Mark, Space};
 use super::{LoadOptions, Settings};
+use crate::column::Expand;
 use crate::compact::Packer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::File;
@@ -21,9 +22,11 @@ const BATCH_BYTES: u32 = 24 << 10;
 const BATCH_ROWS: (u32, u32) = (128, 512);
 
 #[derive(Clone, Debug)]
-enum Phase {
+// A narrower tag leaves padding, and each new phase would be copied in from the stack.
+#[repr(u32)]
+pub(super) enum Phase {
     NextField,
-    Opening,
+    Opening(Expand),
     Open,
     /// Bytes from `at` up to `end` are zeroed before the batch is filled.
     Filling {
@@ -46,12 +49,12 @@ pub struct Loader<'f, 'a> {
     file: File<'f>,
     arena: Arena<'a>,
     settings: Settings,
-    space: Space,
-    table: TableRecord,
-    phase: Phase,
+    pub(super) space: Space,
+    pub(super) table: TableRecord,
+    pub(super) phase: Phase,
     /// The field or key in hand.
     index: usize,
-    opening: Opening<'f>,
+    pub(super) opening: Opening<'f>,
     /// Where the fields wait, and the scratch that is out with them.
     fillings: u32,
     between_fields: Mark,
@@ -59,14 +62,16 @@ pub struct Loader<'f, 'a> {
 }
 
 /// How open fields are stored. A program links only the method that it names.
-pub(super) struct Method {
-    pub compact: bool,
+#[derive(Debug)]
+pub struct Method {
+    pub(super) compact: bool,
     /// Starts on an open field, or goes on with it.
     store: for<'f> fn(&mut Loader<'f, '_>, &mut Block<'f>, &mut Window) -> Outcome,
-    pub measure: MeasureField,
+    pub(super) measure: MeasureField,
 }
 
 impl Method {
+    /// That of the compact layout, or that of the other two.
     pub const fn of<const COMPACT: bool>() -> &'static Self {
         if COMPACT {
             &Self { compact: true, store: |loader, block, _| loader.pack(block), measure: measure::packed }
@@ -79,7 +84,12 @@ impl Method {
         }
     }
 
-    pub fn check(&self, block: &mut Block, layout: Layout) -> Outcome {
+    /// Whether it stores the compact layout.
+    pub fn is_compact(&self) -> bool {
+        self.compact
+    }
+
+    pub(super) fn check(&self, block: &mut Block, layout: Layout) -> Outcome {
         if self.compact == (layout == Layout::Compact) { Ok(()) } else { Err(block.misuse()) }
     }
 }
@@ -113,7 +123,7 @@ impl<'f, 'a> Loader<'f, 'a> {
     fn begin_or_fail(&mut self, schema: &impl Describe) {
         let block = &mut Block::between_columns(&self.file);
         if self.begin(block, schema).is_err() {
-            self.phase = Phase::Failed(block.error);
+            self.fail(&block.error);
         }
     }
 
@@ -132,6 +142,16 @@ impl<'f, 'a> Loader<'f, 'a> {
             between_fields: Mark::NONE,
             batch_end: 0,
         }
+    }
+
+    /// Forgets what it has done, and starts over in the same arena.
+    pub(super) fn restart(&mut self, settings: Settings, dry: bool) {
+        (self.space, self.settings) = (Space::new(self.arena.free(), settings.pointer, dry), settings);
+        (self.phase, self.index, self.batch_end) = (Phase::NextField, 0, 0);
+    }
+
+    pub(super) fn free(&self) -> usize {
+        self.arena.free()
     }
 
     pub(super) fn begin(&mut self, block: &mut Block, schema: &dyn Describe) -> Outcome {
@@ -163,7 +183,8 @@ impl<'f, 'a> Loader<'f, 'a> {
         self.step_by(Method::of::<COMPACT>(), budget)
     }
 
-    fn step_by(&mut self, method: &Method, budget: usize) -> Result<bool> {
+    #[doc(hidden)]
+    pub fn step_by(&mut self, method: &Method, budget: usize) -> Result<bool> {
         let block = &mut Block::between_columns(&self.file);
         method
             .check(block, self.settings.layout)
@@ -173,7 +194,6 @@ impl<'f, 'a> Loader<'f, 'a> {
 
     #[inline(never)]
     pub(super) fn advance(&mut self, block: &mut Block<'f>, method: &Method, budget: usize) -> Outcome<bool> {
-        let mut window = [0; WINDOW_WORDS];
         block.work = 0;
         self.opening.aim(block);
         loop {
@@ -184,16 +204,29 @@ impl<'f, 'a> Loader<'f, 'a> {
                     return Err(Failed);
                 }
                 _ if block.work > budget => return Ok(false),
-                Phase::NextField | Phase::Opening => self.open(block),
-                Phase::Open | Phase::Filling { .. } | Phase::Packing(_) => {
-                    (method.store)(self, block, &mut window)
-                }
                 Phase::NextKey | Phase::Indexing(_) => self.index_keys(block),
+                _ => self.store_fields(block, method, budget),
             };
             if outcome.is_err() {
-                self.phase = Phase::Failed(block.error);
+                self.fail(&block.error);
             }
         }
+    }
+
+    /// Not inlined, so that the window is off the stack while keys are indexed.
+    #[inline(never)]
+    fn store_fields(&mut self, block: &mut Block<'f>, method: &Method, budget: usize) -> Outcome {
+        let mut window = [0; WINDOW_WORDS];
+        while block.work <= budget {
+            match self.phase {
+                Phase::NextField | Phase::Opening(_) => self.open(block)?,
+                Phase::Open | Phase::Filling { .. } | Phase::Packing(_) => {
+                    (method.store)(self, block, &mut window)?
+                }
+                _ => break,
+            }
+        }
+        Ok(())
     }
 
     /// Does the rest of the work, and keeps the table in the arena. It can be called once.
@@ -211,7 +244,8 @@ impl<'f, 'a> Loader<'f, 'a> {
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
-    fn finish_by(&mut self, method: &Method) -> Result<Table<'a>> {
+    #[doc(hidden)]
+    pub fn finish_by(&mut self, method: &Method) -> Result<Table<'a>> {
         self.step_by(method, usize::MAX).map(|_| self.keep())
     }
 
@@ -221,8 +255,13 @@ impl<'f, 'a> Loader<'f, 'a> {
         Table::of_loaded(self.arena.keep(self.space.table_size() as usize))
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn fail(&mut self, error: &Error) {
+        self.phase = Phase::Failed(*error);
+    }
+
     fn end(&mut self) {
-        self.phase = Phase::Failed(Error::of(ErrorKind::Misuse));
+        self.fail(const { &Error::of(ErrorKind::Misuse) });
     }
 
     /// Gives the arena back, and ends the load.
@@ -238,16 +277,16 @@ impl<'f, 'a> Loader<'f, 'a> {
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
-    fn open(&mut self, block: &mut Block<'f>) -> Outcome {
+    pub(super) fn open(&mut self, block: &mut Block<'f>) -> Outcome {
         let memory = self.arena.free_bytes();
-        if let Phase::Opening = self.phase {
-            if self.opening.step(block, &mut self.space, memory, &self.settings)? {
+        if let Phase::Opening(expand) = &mut self.phase {
+            if self.opening.step(block, &mut self.space, memory, &self.settings, expand)? {
                 self.phase = Phase::Open;
             }
         } else if self.index < self.table.fields.into() {
             let record = plain(memory, TableRecord::field_at(self.index)).ok_or_else(|| block.misuse())?;
             self.opening.start(block, &self.file, record)?;
-            self.phase = Phase::Opening;
+            self.phase = Phase::Opening(Expand::IDLE);
         } else if self.table.layout == Layout::Rows {
             self.next_batch();
         } else {
@@ -330,16 +369,25 @@ impl<'f, 'a> Loader<'f, 'a> {
         Ok(())
     }
 
-    #[inline(never)]
-    fn start_packing(&mut self, block: &mut Block<'f>) -> Outcome {
-        let meaning = self.settings.measured.meaning(self.index);
-        self.phase = Phase::Packing(Packer::new(block, &mut self.space, &mut self.opening, meaning)?);
-        Ok(())
+    /// Returns whether the open field is packed.
+    pub(super) fn step_packing(&mut self, block: &mut Block<'f>) -> Outcome<bool> {
+        if let Phase::Packing(packer) = &mut self.phase {
+            return packer.step(block, &mut self.space, self.arena.free_bytes(), &mut self.opening);
+        }
+        self.phase = Phase::Packing(Packer::idle());
+        if let Phase::Packing(packer) = &mut self.phase {
+            packer.start(
+                block,
+                &mut self.space,
+                &mut self.opening,
+                self.settings.measured.meaning(self.index),
+            )?;
+        }
+        Ok(false)
     }
 
     fn pack(&mut self, block: &mut Block<'f>) -> Outcome {
-        let Phase::Packing(packer) = &mut self.phase else { return self.start_packing(block) };
-        if packer.step(block, &mut self.space, self.arena.free_bytes(), &mut self.opening)? {
+        if self.step_packing(block)? {
             self.save_field(block);
             self.next_field();
         }
@@ -360,7 +408,7 @@ impl<'f, 'a> Loader<'f, 'a> {
                 }
             }
             _ if self.index < self.table.keys.into() => {
-                self.phase = Phase::Indexing(Indexing::new(self.table.key_at(self.index)))
+                self.phase = Phase::Indexing(Indexing::new(block, memory, self.table.key_at(self.index))?)
             }
             _ => self.phase = Phase::Done,
         }

@@ -2,17 +2,16 @@
 
 use super::arena::Arena;
 use super::fill::Places;
-use super::loader::{Loader, Method};
-use super::opening::Opening;
-use super::space::{Mark, Space};
+use super::loader::{Loader, Method, Phase};
+use super::space::Mark;
 use super::{LoadOptions, Request, Settings, directory};
-use crate::compact::Packer;
+use crate::column::Expand;
 use crate::error::{ErrorKind, Result};
 use crate::file::File;
 use crate::keys;
 use crate::schema::{self, Describe, Field, FieldType, Key, Schema};
-use crate::streams::{Block, Failed, Outcome};
-use crate::table::{FieldRecord, Layout, Meaning, Order, TableRecord};
+use crate::streams::{Block, Outcome};
+use crate::table::{FieldRecord, Layout, Meaning, Order};
 use crate::value::ValueType;
 
 /// What loading one table takes, from [`measure`].
@@ -85,56 +84,41 @@ pub fn measure_as<const COMPACT: bool>(
     scratch: &mut [u8],
     options: &LoadOptions,
 ) -> Result<Measurement> {
-    Request { file, schema, settings: &options.settings, method: Method::of::<COMPACT>() }
-        .measurement(scratch)
+    Method::of::<COMPACT>().measure(file, schema, scratch, options)
 }
 
 /// Makes the requests that storing an open field would make.
-pub(super) type MeasureField = fn(&mut Block, &mut Space, &mut [u8], &mut Opening, &TableRecord) -> Outcome;
+pub(super) type MeasureField = for<'f> fn(&mut Loader<'f, '_>, &mut Block<'f>) -> Outcome;
 
-pub(super) fn filled(
-    block: &mut Block,
-    space: &mut Space,
-    _: &mut [u8],
-    opening: &mut Opening,
-    table: &TableRecord,
-) -> Outcome {
-    Places::take(block, space, &mut opening.record, table).map(drop)
+pub(super) fn filled<'f>(loader: &mut Loader<'f, '_>, block: &mut Block<'f>) -> Outcome {
+    Places::take(block, &mut loader.space, &mut loader.opening.record, &loader.table).map(drop)
 }
 
-pub(super) fn packed(
-    block: &mut Block,
-    space: &mut Space,
-    scratch: &mut [u8],
-    opening: &mut Opening,
-    _: &TableRecord,
-) -> Outcome {
-    let packer = &mut Packer::new(block, space, opening, None);
-    let packer = packer.as_mut().map_err(|_| Failed)?;
-    while !packer.step(block, space, scratch, opening)? {}
+pub(super) fn packed<'f>(loader: &mut Loader<'f, '_>, block: &mut Block<'f>) -> Outcome {
+    while !loader.step_packing(block)? {}
     Ok(())
 }
 
 impl<'f> Request<'_, 'f> {
-    #[inline(never)]
-    fn measurement(&self, scratch: &mut [u8]) -> Result<Measurement> {
+    pub(super) fn measurement(&self, scratch: &mut [u8]) -> Result<Measurement> {
         let block = &mut Block::between_columns(self.file);
+        let loader = &mut Loader::idle(self.file, Arena::new(scratch), self.settings);
         let mut found = Measurement::NONE;
-        self.measure(block, scratch, &mut found).map(|()| found).map_err(|_| block.error)
+        self.measure(block, loader, &mut found).map(|()| found).map_err(|_| block.error)
     }
 
+    /// The loader's arena is the scratch.
     pub(super) fn measure(
         &self,
         block: &mut Block<'f>,
-        scratch: &mut [u8],
+        loader: &mut Loader<'f, '_>,
         found: &mut Measurement,
     ) -> Outcome {
-        let mut scratch = Arena::new(scratch);
-        let mut space = Space::new(scratch.free(), self.settings.pointer, true);
-        let (keys, counting) = self.measure_fields(block, &mut space, scratch.free_bytes(), found)?;
+        let counting = self.measure_fields(block, loader, found)?;
+        let mut space = loader.space;
         space.scratch = Mark::NONE;
-        for index in 0..keys.into() {
-            if self.needs_index(block, index, counting, scratch.mark())? {
+        for index in 0..loader.table.keys.into() {
+            if self.needs_index(block, index, counting, loader)? {
                 found.hashed |= bit(index);
                 block.error.tag = 0;
                 keys::take_index(block, &mut space, self.file.rows)?;
@@ -144,52 +128,49 @@ impl<'f> Request<'_, 'f> {
         Ok(())
     }
 
-    /// Returns the number of keys, and a bit for each of the first fields that count up.
+    /// Returns a bit for each of the first fields that count up.
     #[inline(never)]
     fn measure_fields(
         &self,
         block: &mut Block<'f>,
-        space: &mut Space,
-        scratch: &mut [u8],
+        loader: &mut Loader<'f, '_>,
         found: &mut Measurement,
-    ) -> Outcome<(u16, u32)> {
+    ) -> Outcome<u32> {
         let &Self { file, schema, settings, method } = self;
         method.check(block, settings.layout)?;
-        let mut table = directory::describe(block, file, schema, settings.layout)?;
-        schema::check_fields(block, schema, table.placed_row_size(), settings.pointer)?;
-        directory::take_memory(block, space, &mut table)?;
-        let opening = &mut Opening::idle();
-        let (between_fields, mut counting) = (space.scratch, 0);
-        for index in 0..table.fields.into() {
+        loader.restart(Settings { measured: Measurement::NONE, ..*settings }, true);
+        loader.table = directory::describe(block, file, schema, settings.layout)?;
+        schema::check_fields(block, schema, loader.table.placed_row_size(), settings.pointer)?;
+        directory::take_memory(block, &mut loader.space, &mut loader.table)?;
+        let (between_fields, mut counting) = (loader.space.scratch, 0);
+        for index in 0..loader.table.fields.into() {
             let field = schema.field(index).ok_or_else(|| block.misuse())?;
-            opening.start(block, file, &FieldRecord::new(field.tag, field.of, field.required, 0))?;
-            while !opening.step(block, space, scratch, settings)? {}
-            counting |= if opening.counts_up(block) { bit(index) } else { 0 };
-            (method.measure)(block, space, scratch, opening, &table)?;
-            if method.compact {
-                *if opening.record.meaning == Meaning::Indexes {
-                    &mut found.indexed
-                } else {
-                    &mut found.plain
-                } |= bit(index);
+            loader.opening.start(block, file, &FieldRecord::new(field.tag, field.of, field.required, 0))?;
+            loader.phase = Phase::Opening(Expand::IDLE);
+            while let Phase::Opening(_) = loader.phase {
+                loader.open(block)?;
             }
-            if table.layout != Layout::Rows {
-                space.scratch = between_fields;
+            counting |= if loader.opening.counts_up(block) { bit(index) } else { 0 };
+            (method.measure)(loader, block)?;
+            if method.compact {
+                let indexed = loader.opening.record.meaning == Meaning::Indexes;
+                *if indexed { &mut found.indexed } else { &mut found.plain } |= bit(index);
+            }
+            if settings.layout != Layout::Rows {
+                loader.space.scratch = between_fields;
             }
         }
-        Ok((table.keys, counting))
+        Ok(counting)
     }
 
     /// Loads the key's fields alone into the scratch, to let the loader's own check judge their order.
-    #[inline(never)]
-    fn needs_index(&self, block: &mut Block<'f>, key: usize, counting: u32, scratch: Arena) -> Outcome<bool> {
-        // Columns take less than rows do, except that their padding can outweigh a lone field.
-        let layout = match self.settings.layout {
-            Layout::Rows if self.schema.field_count() > 1 => Layout::Columns,
-            same => same,
-        };
-        let settings = Settings { layout, borrow: self.settings.borrow, ..LoadOptions::default().settings };
-        let loader = &mut Loader::idle(self.file, scratch, &settings);
+    fn needs_index(
+        &self,
+        block: &mut Block<'f>,
+        key: usize,
+        counting: u32,
+        loader: &mut Loader<'f, '_>,
+    ) -> Outcome<bool> {
         let mut judge = || {
             if let Some(known) = self.begin_with_key(block, key, counting, loader)? {
                 return Ok(known);
@@ -229,6 +210,15 @@ impl<'f> Request<'_, 'f> {
         }
         let lone_size = fields[0].of.value.size();
         let (fields, keys) = (fields.get(..count).unwrap_or_default(), described.as_slice());
+        // Columns take less than rows do, except that their padding can outweigh a lone field.
+        let layout = match self.settings.layout {
+            Layout::Rows if self.schema.field_count() > 1 => Layout::Columns,
+            same => same,
+        };
+        loader.restart(
+            Settings { layout, borrow: self.settings.borrow, ..LoadOptions::default().settings },
+            false,
+        );
         block.error.tag = 0;
         loader.begin(block, &Schema::new("", fields, lone_size).with_keys(keys)).map(|()| None)
     }

@@ -13,18 +13,18 @@ mod space;
 use core::marker::PhantomData;
 
 pub use arena::{Aligned, Arena};
-pub use loader::Loader;
-use loader::Method;
+pub(crate) use directory::put;
+pub use loader::{Loader, Method};
 pub use measure::{Measurement, measure, measure_as};
 pub(crate) use opening::Opening;
 #[cfg(feature = "alloc")]
 pub use owned::OwnedTable;
 pub(crate) use space::Space;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::file::File;
 use crate::schema::{Describe, PointerWidth};
-use crate::streams::{Block, Outcome};
+use crate::streams::Block;
 use crate::table::{Layout, Table};
 
 /// Keeps the compiler from changing a lifetime, so that what `borrowing` proved stays true.
@@ -107,7 +107,31 @@ pub fn load_as<'f, 'a, const COMPACT: bool>(
     arena: &mut Arena<'a>,
     options: &LoadOptions<'f, 'a>,
 ) -> Result<Table<'a>> {
-    Request { file, schema, settings: &options.settings, method: Method::of::<COMPACT>() }.load(arena)
+    Method::of::<COMPACT>().load(file, schema, arena, options)
+}
+
+impl Method {
+    /// [`load_as`] for a method chosen at run time.
+    pub fn load<'f, 'a>(
+        &self,
+        file: &File<'f>,
+        schema: &impl Describe,
+        arena: &mut Arena<'a>,
+        options: &LoadOptions<'f, 'a>,
+    ) -> Result<Table<'a>> {
+        Request { file, schema, settings: &options.settings, method: self }.load(arena)
+    }
+
+    /// [`measure_as`] for a method chosen at run time.
+    pub fn measure(
+        &self,
+        file: &File,
+        schema: &impl Describe,
+        scratch: &mut [u8],
+        options: &LoadOptions,
+    ) -> Result<Measurement> {
+        Request { file, schema, settings: &options.settings, method: self }.measurement(scratch)
+    }
 }
 
 /// What is to be loaded or measured.
@@ -119,34 +143,31 @@ struct Request<'r, 'f> {
 }
 
 impl<'f> Request<'_, 'f> {
+    /// One loader serves for loading and for measuring, so that a small stack never holds two.
     fn load<'a>(&self, arena: &mut Arena<'a>) -> Result<Table<'a>> {
         let block = &mut Block::between_columns(self.file);
-        if let Ok(table) = self.run(block, arena) {
-            return Ok(table);
+        let loader = &mut Loader::idle(self.file, core::mem::take(arena), self.settings);
+        let loaded = self.method.check(block, self.settings.layout);
+        let loaded = loaded.and_then(|()| loader.begin(block, self.schema));
+        let table =
+            loaded.and_then(|()| loader.advance(block, self.method, usize::MAX)).map(|_| loader.keep());
+        if table.is_err() && block.error.kind == ErrorKind::ArenaTooSmall {
+            self.find_peak(block, loader);
         }
-        let (error, mut measured) = (block.error, Measurement::NONE);
-        if error.kind != ErrorKind::ArenaTooSmall {
-            return Err(error);
-        }
-        block.error.tag = 0;
-        Err(match self.measure(block, arena.free_bytes(), &mut measured) {
-            Ok(()) if measured.peak() > arena.free() => {
-                Error::sized(error.kind, arena.free(), measured.peak())
-            }
-            Err(_) if block.error.kind != ErrorKind::ScratchTooSmall => block.error,
-            _ => error,
-        })
+        *arena = loader.take_arena();
+        table.map_err(|_| block.error)
     }
 
-    /// Not inlined, so that the loader is off the stack before measuring puts another there.
-    #[inline(never)]
-    fn run<'a>(&self, block: &mut Block<'f>, arena: &mut Arena<'a>) -> Outcome<Table<'a>> {
-        self.method.check(block, self.settings.layout)?;
-        let loader = &mut Loader::idle(self.file, core::mem::take(arena), self.settings);
-        let loaded =
-            loader.begin(block, self.schema).and_then(|()| loader.advance(block, self.method, usize::MAX));
-        let table = loaded.map(|_| loader.keep());
-        *arena = loader.take_arena();
-        table
+    /// Turns what was needed so far into the whole peak, or into the damage that lies further on.
+    fn find_peak(&self, block: &mut Block<'f>, loader: &mut Loader<'f, '_>) {
+        let (tag, so_far, mut measured) = (block.error.tag, block.error.expected as u32, Measurement::NONE);
+        block.error.tag = 0;
+        let needed;
+        (block.error.tag, needed) = match self.measure(block, loader, &mut measured) {
+            Ok(()) if measured.peak() > loader.free() => (0, measured.peak() as u32),
+            Err(_) if block.error.kind != ErrorKind::ScratchTooSmall => return,
+            _ => (tag, so_far),
+        };
+        block.refuse(ErrorKind::ArenaTooSmall, loader.free() as u64, needed.into());
     }
 }

@@ -15,7 +15,8 @@ pub struct Opening<'f> {
     pub record: FieldRecord,
     pub scan: Scan,
     pub column: Option<Column<'f>>,
-    expand: Option<Expand>,
+    /// Whether the dictionary has its memory, and is being made.
+    expanding: bool,
     /// Where the search for the next column starts.
     hint: Position,
     before_segments: Mark,
@@ -28,7 +29,7 @@ impl<'f> Opening<'f> {
             record: FieldRecord::new(0, crate::FieldType::scalar(ValueType::Enum), false, 0),
             scan: Scan::IDLE,
             column: None,
-            expand: None,
+            expanding: false,
             hint: Position::START,
             before_segments: Mark::NONE,
         }
@@ -36,7 +37,7 @@ impl<'f> Opening<'f> {
 
     /// Turns to the next field, and aims the block at its column.
     pub fn start(&mut self, block: &mut Block<'f>, file: &File<'f>, record: &FieldRecord) -> Outcome {
-        (self.record, self.expand) = (*record, None);
+        (self.record, self.expanding) = (*record, false);
         self.column = file.column_from(&mut self.hint, record.tag, &mut block.work);
         self.aim(block);
         let wanted = record.of.column_type();
@@ -55,20 +56,24 @@ impl<'f> Opening<'f> {
     }
 
     /// Returns whether the field is open. Its spans are then at `record.entries_at`, in scratch unless it holds codes.
+    /// `expand` starts idle, and is not needed afterwards.
     pub fn step(
         &mut self,
         block: &mut Block<'f>,
         space: &mut Space,
         memory: &mut [u8],
         settings: &Settings,
+        expand: &mut Expand,
     ) -> Outcome<bool> {
         if let Some(column) = &self.column
             && !self.scan.is_done()
         {
-            self.scan.step(block, column)?;
+            self.scan.step(block, column, expand)?;
             return Ok(false);
         }
-        if self.scan.of.element == Element::String && !self.step_dictionary(block, space, memory, settings)? {
+        if self.scan.of.element == Element::String
+            && !self.step_dictionary(block, space, memory, settings, expand)?
+        {
             return Ok(false);
         }
         self.record.in_file = self.column.is_some();
@@ -83,13 +88,14 @@ impl<'f> Opening<'f> {
         space: &mut Space,
         memory: &mut [u8],
         settings: &Settings,
+        expand: &mut Expand,
     ) -> Outcome<bool> {
-        let (lists, compact) = (&self.scan.lists, settings.layout == Layout::Compact);
+        let (lists, compact) = (&expand.lists, settings.layout == Layout::Compact);
         let missing = self.column.is_none();
         let borrowed = settings.borrow && !compact && lists.entries.is_plain() && !missing;
         // A missing column reads as one empty string.
         let spans = if missing { size_of::<Span>() as u64 } else { lists.spans() };
-        let Some(expand) = &mut self.expand else {
+        if !self.expanding {
             let (entries, codes) = (lists.entries.count.max(missing.into()), self.record.of.value.codes());
             if entries > codes {
                 return Err(block.refuse(ErrorKind::CodeTooNarrow, entries.into(), codes.into()));
@@ -109,9 +115,10 @@ impl<'f> Opening<'f> {
             } else {
                 Mode::Expand
             };
-            self.expand = Some(Expand::new(lists, mode));
+            expand.start(mode);
+            self.expanding = true;
             return Ok(false);
-        };
+        }
         let base = memory.as_ptr().expose_provenance();
         let has_spans = !space.dry || compact;
         let (front, scratch_at) =
@@ -127,9 +134,7 @@ impl<'f> Opening<'f> {
             None => slice_mut(table, at, spans as usize),
         };
         if !expand.is_done() {
-            if let Err(failed) =
-                expand.step(block, lists, &mut Buffers { spans, text: gap, scratch: segments })
-            {
+            if let Err(failed) = expand.step(block, &mut Buffers { spans, text: gap, scratch: segments }) {
                 if block.error.kind == ErrorKind::BufferTooSmall {
                     space.need(
                         block,
