@@ -24,7 +24,9 @@ def header_functions() -> set[str]:
 
 
 def symbols(target: Target, archive: Path, *options: str) -> set[str]:
-    names = [line for line in run(llvm("nm"), "--just-symbol-name", *options, archive).split() if not line.endswith(":")]
+    names = [
+        line for line in run(llvm("nm"), "--just-symbol-name", *options, archive).split() if not line.endswith(":")
+    ]
     return {name.removeprefix("_") if "apple" in target.rust else name for name in names}
 
 
@@ -32,11 +34,15 @@ def check_archive(target: Target, archive: Path) -> list[str]:
     """Returns what the archive imports."""
     needed = symbols(target, archive, "--undefined-only")
     require("tcb_panic_is_reachable" not in needed, f"{archive}: a panic is reachable")
-    unwinding = [name for name in symbols(target, archive) if re.search("personality|_Unwind|unwind_cpp|FrameHandler", name)]
+    unwinding = [
+        name for name in symbols(target, archive) if re.search("personality|_Unwind|unwind_cpp|FrameHandler", name)
+    ]
     require(not unwinding, f"{archive} can unwind: {unwinding}")
     strangers = [name for name in needed if not IMPORTS.fullmatch(name) and name not in target.imports]
     require(not strangers, f"{archive} needs symbols outside the allow-list: {strangers}")
-    defined = {name for name in symbols(target, archive, "--defined-only", "--extern-only") if not CONSTANTS.fullmatch(name)}
+    defined = {
+        name for name in symbols(target, archive, "--defined-only", "--extern-only") if not CONSTANTS.fullmatch(name)
+    }
     require(defined == header_functions(), f"{archive} and tcb.h differ in {defined ^ header_functions()}")
     check_sections(target, archive)
     return sorted(needed)

@@ -31,7 +31,9 @@ def run(*words: Word, env: Mapping[str, str] = {}) -> str:
     # A file and not a pipe, which wine's server would hold open.
     with tempfile.TemporaryFile("w+", errors="replace") as out:
         try:
-            done = subprocess.run(words, cwd=ROOT, env=settings, stdin=subprocess.DEVNULL, stdout=out, stderr=out, timeout=1800)
+            done = subprocess.run(
+                words, cwd=ROOT, env=settings, stdin=subprocess.DEVNULL, stdout=out, stderr=out, timeout=1800
+            )
         except FileNotFoundError:
             raise Failure(f"{words[0]} is not installed; run targets/install") from None
         except subprocess.TimeoutExpired:

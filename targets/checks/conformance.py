@@ -32,8 +32,13 @@ def braces(items: Sequence[object]) -> str:
 
 
 def read_budgets(pointer_width: str) -> dict[str, list[list[int]]]:
-    tables: list[dict[str, Any]] = json.loads(tcb("budget", ACCEPTED, "--json", "--pointer-width", pointer_width))["tables"]
-    return {table["name"]: [[table[layout], table["peak"][layout]] for layout in ("rows", "columns", "compact")] for table in tables}
+    tables: list[dict[str, Any]] = json.loads(tcb("budget", ACCEPTED, "--json", "--pointer-width", pointer_width))[
+        "tables"
+    ]
+    return {
+        table["name"]: [[table[layout], table["peak"][layout]] for layout in ("rows", "columns", "compact")]
+        for table in tables
+    }
 
 
 @functools.cache
@@ -67,7 +72,9 @@ def compile_program(target: Target, name: str, sources: Sequence[Word], runtime:
 
 
 def check_conformance(target: Target) -> list[str]:
-    runtime = [compiler_builtins(target) if part == "builtins" else SOURCES / "runtime" / part for part in target.runtime]
+    runtime = [
+        compiler_builtins(target) if part == "builtins" else SOURCES / "runtime" / part for part in target.runtime
+    ]
     program = compile_program(target, "conformance", [*sorted(SOURCES.glob("*.c")), write_samples()], runtime)
     if target.run is None:
         return ["linked, and not run"]

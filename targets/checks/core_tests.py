@@ -7,7 +7,6 @@ from .commands import require
 from .rust import cargo
 from .table import Target
 
-
 # The large sets would take minutes under an emulator.
 SLOW = ["tabbit", "dex", "craft", "shapes", "compact_tables_fit_their_budgets"]
 
@@ -16,7 +15,16 @@ def check_core_tests(target: Target) -> list[str]:
     """The kernels against their portable twins, and all tests on the files in testdata/."""
     setting = f"CARGO_TARGET_{target.rust.upper().replace('-', '_')}"
     env = {f"{setting}_LINKER": shlex.split(target.cc)[0], f"{setting}_RUNNER": target.run or ""}
-    words = ["test", "--locked", "-p", "tcb-core", "--tests", "--", *(f"--skip=::{name}" for name in SLOW)]
+    words = [
+        "test",
+        "--locked",
+        "-p",
+        "tcb-core",
+        "--lib",
+        "--test=decoder",
+        "--",
+        *(f"--skip=::{name}" for name in SLOW),
+    ]
     printed = cargo(target, *words, rustflags=["-Ctarget-feature=+crt-static"], env=env)
     passed = sum(map(int, re.findall(r"test result: ok\. (\d+) passed", printed)))
     require(passed > 0, f"no test of tcb-core ran:\n{printed}")

@@ -52,7 +52,9 @@ def check_instructions(target: Target) -> list[str]:
     program = compile_program(target, "instructions", ["targets/instructions/main.c"])
     lines = []
     for tag, name in enumerate(columns, 1):
-        idle, simd, portable = (count_instructions(target, program, table, str(tag), way) for way in ("nothing", "best", "portable"))
+        idle, simd, portable = (
+            count_instructions(target, program, table, str(tag), way) for way in ("nothing", "best", "portable")
+        )
         each = f"{(simd - idle) / ROWS:.1f} with {target.simd}, {(portable - idle) / ROWS:.1f} portable"
         lines.append(f"instructions a value, {name}: {each}")
         require(simd < portable, lines[-1])

@@ -23,14 +23,16 @@ def cargo(target: Target, *words: Word, rustflags: Sequence[str] = (), env: Mapp
     return run("cargo", *words, env={**settings, "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(flags), **env})
 
 
-def build_slim(target: Target, opt_level: str, prefix: Path, envelope: bool = True, rustflags: Sequence[str] = ()) -> Path:
+def build_slim(target: Target, opt_level: str, prefix: Path) -> Path:
     """Packs a prefix, and returns its archive. That lacks `tcb_panic_is_reachable` if it can panic."""
-    features = ["--no-default-features", "--features", "no-panic,envelope" if envelope else "no-panic"]
     # A profile for each level, so that neither build replaces the other.
     profile = f"level-{opt_level}"
-    settings = [f'profile.{profile}.inherits="release"', f"profile.{profile}.opt-level={opt_level if opt_level.isdigit() else repr(opt_level)}"]
+    settings = [
+        f'profile.{profile}.inherits="release"',
+        f"profile.{profile}.opt-level={opt_level if opt_level.isdigit() else repr(opt_level)}",
+    ]
     configs = [f"--config={setting}" for setting in settings]
-    cargo(target, "rustc", "--locked", "-p", "tcb", "--lib", "--profile", profile, *configs, *features, "--", *rustflags)
+    cargo(target, "rustc", "--locked", "-p", "tcb", "--lib", "--profile", profile, *configs, "--features=no-panic")
     shutil.rmtree(prefix, ignore_errors=True)
     run("cmake/pack.sh", build_folder() / target.rust / profile / target.library, prefix, env={"AR": llvm("ar")})
     return prefix / "lib" / target.library
@@ -71,7 +73,11 @@ def build_sysroot(triple: str, crates: str, sysroot: Path) -> None:
         (folder / "Cargo.toml").write_text('[package]\nname = "empty"\n[lib]\npath = "lib.rs"\n[workspace]\n')
         (folder / "lib.rs").write_text("#![no_std]\n")
         # The bitcode is what lets LTO merge `core` into the one object that the slim archive keeps.
-        env = {"RUSTC": str(toolchain / "bin/rustc"), "RUSTC_BOOTSTRAP": "1", "CARGO_ENCODED_RUSTFLAGS": "-Cembed-bitcode=yes"}
+        env = {
+            "RUSTC": str(toolchain / "bin/rustc"),
+            "RUSTC_BOOTSTRAP": "1",
+            "CARGO_ENCODED_RUSTFLAGS": "-Cembed-bitcode=yes",
+        }
         places = [f"--manifest-path={folder / 'Cargo.toml'}", f"--target-dir={folder}", f"--target={triple}"]
         run(toolchain / "bin/cargo", "build", "--release", f"-Zbuild-std={crates}", *places, env=env)
         libraries = folder / "sysroot/lib/rustlib" / triple / "lib"

@@ -65,7 +65,9 @@ def follow_pointers(functions: dict[str, Function], pointed_at: set[str]) -> Non
     for caller, callees in METHODS.items():
         callers = [name for name in functions if re.search(caller, name)]
         pair = {name for name in pointed_at if re.search(callees, name)}
-        require(len(callers) == 1 and len(pair) == 2, f"the loader's Method has changed: {callers} calls {sorted(pair)}")
+        require(
+            len(callers) == 1 and len(pair) == 2, f"the loader's Method has changed: {callers} calls {sorted(pair)}"
+        )
         reserved[callers[0]] = pair
     for name, function in functions.items():
         if function.calls_pointers:
@@ -79,7 +81,7 @@ def deepest_calls(archive: Path) -> dict[str, Chain]:
 
     def visit(name: str, callers: list[str]) -> Chain:
         if name in callers:
-            raise Failure(f"recursion: {' -> '.join([*callers[callers.index(name):], name])}")
+            raise Failure(f"recursion: {' -> '.join([*callers[callers.index(name) :], name])}")
         if name in functions and name not in deepest:
             function, own = functions[name], [(name, functions[name].frame)]
             chains = [own + visit(callee, [*callers, name]) for callee in sorted(function.calls)]
@@ -94,3 +96,8 @@ def deepest_calls(archive: Path) -> dict[str, Chain]:
 
 def depth(chain: Chain) -> int:
     return sum(frame for _, frame in chain)
+
+
+def describe(chain: Chain) -> str:
+    names = run(llvm("cxxfilt"), *(name for name, _ in chain)).splitlines()
+    return "\n".join(f"{frame:7} {name}" for name, (_, frame) in zip(names, chain))
