@@ -1,5 +1,6 @@
 """Where things are, and how programs are run."""
 
+import functools
 import os
 import shlex
 import subprocess
@@ -32,7 +33,7 @@ def run(*words: Word, env: Mapping[str, str] = {}) -> str:
     with tempfile.TemporaryFile("w+", errors="replace") as out:
         try:
             done = subprocess.run(
-                words, cwd=ROOT, env=settings, stdin=subprocess.DEVNULL, stdout=out, stderr=out, timeout=1800
+                words, check=False, cwd=ROOT, env=settings, stdin=subprocess.DEVNULL, stdout=out, stderr=out, timeout=1800
             )
         except FileNotFoundError:
             raise Failure(f"{words[0]} is not installed; run targets/install") from None
@@ -44,9 +45,15 @@ def run(*words: Word, env: Mapping[str, str] = {}) -> str:
     return printed
 
 
+@functools.cache
+def build_command() -> Path:
+    """The build that `cargo test` makes."""
+    run("cargo", "build", "--locked", "--target-dir=target")
+    return ROOT / "target/debug/tcb"
+
+
 def tcb(*words: Word) -> str:
-    """Runs the `tcb` command, from the build that `cargo test` makes."""
-    return run("cargo", "run", "--quiet", "--locked", "--", *words)
+    return run(build_command(), *words)
 
 
 def llvm(tool: str) -> str:

@@ -32,9 +32,8 @@ def braces(items: Sequence[object]) -> str:
 
 
 def read_budgets(pointer_width: str) -> dict[str, list[list[int]]]:
-    tables: list[dict[str, Any]] = json.loads(tcb("budget", ACCEPTED, "--json", "--pointer-width", pointer_width))[
-        "tables"
-    ]
+    printed = tcb("budget", ACCEPTED, "--json", "--pointer-width", pointer_width)
+    tables: list[dict[str, Any]] = json.loads(printed)["tables"]
     return {
         table["name"]: [[table[layout], table["peak"][layout]] for layout in ("rows", "columns", "compact")]
         for table in tables
