@@ -61,6 +61,7 @@ impl Writer {
         let _ = self.0.push_str(text);
     }
 
+    #[inline(never)]
     fn ascii(&mut self, byte: u8) {
         self.text(char::from(byte & 0x7F).encode_utf8(&mut [0; 4]));
     }
@@ -71,7 +72,7 @@ impl Writer {
 
     fn number(&mut self, number: i64) {
         if number < 0 {
-            self.text("-");
+            self.ascii(b'-');
         }
         // Subtracting powers of ten spares 32-bit targets the routine for 64-bit division.
         let mut rest = number.unsigned_abs();
@@ -90,10 +91,14 @@ impl Writer {
 
     fn column_type(&mut self, of: ColumnType) {
         self.text(of.element.name());
-        for (applies, mark) in [(of.element_nullable, "?"), (of.array, "[]"), (of.nullable, "?")] {
-            if applies {
-                self.text(mark);
-            }
+        if of.element_nullable {
+            self.ascii(b'?');
+        }
+        if of.array {
+            self.text("[]");
+        }
+        if of.nullable {
+            self.ascii(b'?');
         }
     }
 
@@ -101,7 +106,7 @@ impl Writer {
     fn place(&mut self, error: &Error, table: &str, field: &str) {
         self.name(table);
         if !table.is_empty() && !field.is_empty() {
-            self.text(".");
+            self.ascii(b'.');
         }
         self.name(field);
         let named = !self.0.is_empty();
@@ -115,7 +120,7 @@ impl Writer {
             }
         }
         if named && (error.tag != 0 || error.offset != 0) {
-            self.text(")");
+            self.ascii(b')');
         }
         if !self.0.is_empty() {
             self.text(": ");
@@ -137,7 +142,7 @@ impl Writer {
     }
 
     fn figure(&mut self, error: &Error, letter: u8) {
-        let figure = if letter.eq_ignore_ascii_case(&b'e') { error.expected } else { error.found };
+        let figure = if matches!(letter, b'e' | b'E') { error.expected } else { error.found };
         match (letter, ColumnType::from_wire(figure as u8), Encoding::from_wire(figure as u8)) {
             (b'F' | b'E', Some(of), _) => self.column_type(of),
             (b'N', _, Some(encoding)) => self.text(encoding.name()),

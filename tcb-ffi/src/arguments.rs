@@ -46,18 +46,32 @@ impl Span {
 #[derive(Clone, Copy)]
 pub(crate) struct Argument {
     span: Span,
-    /// Counted from 1, for the error.
-    position: u8,
-    align: u8,
-    written: bool,
-    /// Which state it must hold, or 0.
-    kind: u8,
+    /// Four small numbers, in few enough bits that one instruction loads them.
+    usage: u32,
 }
+
+/// Where each number lies in `usage`. The position is counted from 1, for the error.
+const POSITION: u32 = 0;
+/// The low bits that its address must lack.
+const ALIGN: u32 = 4;
+/// Which state it must hold, or 0.
+const KIND: u32 = 8;
+const WRITTEN: u32 = 12;
 
 impl Argument {
     #[inline(always)]
+    fn get(&self, number: u32) -> u32 {
+        self.usage >> number & 0xF
+    }
+
+    #[inline(always)]
+    fn with(self, number: u32, value: usize) -> Self {
+        Self { usage: self.usage | (value as u32) << number, ..self }
+    }
+
+    #[inline(always)]
     pub(crate) fn input<T>(position: u8, start: *const T, count: usize) -> Self {
-        Self { span: Span::of(start, count), position, align: align_of::<T>() as u8, written: false, kind: 0 }
+        Self { span: Span::of(start, count), usage: position.into() }.with(ALIGN, align_of::<T>() - 1)
     }
 
     #[inline(always)]
@@ -72,12 +86,12 @@ impl Argument {
 
     #[inline(always)]
     pub(crate) fn state<S: State>(position: u8, state: *const S) -> Self {
-        Self { kind: S::KIND as u8, ..Self::input(position, state, 1) }
+        Self::input(position, state, 1).with(KIND, S::KIND as usize)
     }
 
     #[inline(always)]
     pub(crate) fn written(self) -> Self {
-        Self { written: true, ..self }
+        self.with(WRITTEN, 1)
     }
 
     /// An output of values whose type is chosen at run time. It is empty if there is no such type.
@@ -89,7 +103,7 @@ impl Argument {
             Some(ValueType::Str) => align_of::<usize>(),
             _ => size.min(align_of::<u64>()),
         };
-        Self { align: align as u8, ..Self::output(position, start, count.saturating_mul(size)) }
+        Self::output(position, start, count.saturating_mul(size)).with(ALIGN, align - 1)
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -117,9 +131,7 @@ impl Argument {
         match self.span {
             Span { size: 0, .. } => Ok(()),
             Span { start: 0, .. } => Err(TCB_ERROR_NULL_ARGUMENT),
-            Span { start, .. } if start & (usize::from(self.align) - 1) != 0 => {
-                Err(TCB_ERROR_MISALIGNED_ARGUMENT)
-            }
+            Span { start, .. } if start & self.get(ALIGN) as usize != 0 => Err(TCB_ERROR_MISALIGNED_ARGUMENT),
             _ => Ok(()),
         }
     }
@@ -129,7 +141,7 @@ impl Argument {
     unsafe fn borrowed(&self) -> Result<[Span; 2], tcb_status> {
         // SAFETY: the storage of a state is aligned and not null, and begins with room for a preamble.
         let preamble = unsafe { &*ptr::with_exposed_provenance::<Preamble>(self.span.start) };
-        preamble.borrowed_by(self.kind).ok_or(TCB_ERROR_INVALID_ARGUMENT)
+        preamble.borrowed_by(self.get(KIND) as u8).ok_or(TCB_ERROR_INVALID_ARGUMENT)
     }
 
     /// Its own memory, and what it borrows if it is a state.
@@ -140,7 +152,7 @@ impl Argument {
             return Err(TCB_ERROR_INVALID_ARGUMENT);
         }
         // SAFETY: it has just been found aligned and not null.
-        let borrowed = if self.kind == 0 { Default::default() } else { unsafe { self.borrowed() }? };
+        let borrowed = if self.get(KIND) == 0 { Default::default() } else { unsafe { self.borrowed() }? };
         Ok([self.span, borrowed[0], borrowed[1]])
     }
 }
@@ -215,7 +227,7 @@ unsafe fn inspect(
         let spans = match unsafe { argument.spans() } {
             Ok(spans) => spans,
             Err(status) => {
-                report.set(status, argument.position.into(), 0);
+                report.set(status, argument.get(POSITION), 0);
                 // Its size cannot be believed.
                 continue;
             }
@@ -224,12 +236,13 @@ unsafe fn inspect(
             if span.overlaps(error) {
                 return Err(TCB_ERROR_OVERLAPPING_ARGUMENT);
             }
-            let clash =
-                |other: &Argument| other.written && !ptr::eq(other, argument) && span.overlaps(other.span);
+            let clash = |other: &Argument| {
+                other.get(WRITTEN) != 0 && !ptr::eq(other, argument) && span.overlaps(other.span)
+            };
             if let Some(other) =
                 arguments.iter().find(|other| clash(other)).filter(|_| report.status == TCB_OK)
             {
-                report.set(TCB_ERROR_OVERLAPPING_ARGUMENT, other.position.into(), 0);
+                report.set(TCB_ERROR_OVERLAPPING_ARGUMENT, other.get(POSITION), 0);
             }
         }
     }

@@ -2,13 +2,13 @@
 
 use core::ffi::c_void;
 
-use tcb_core::{Cursor, Dictionary, Error, ErrorKind, Plan, Shape, Strings, ValueType};
+use tcb_core::{Cursor, Dictionary, Plan, Shape, Strings, ValueType};
 
 use crate::arguments::{Argument, Call, Span, call, output};
 use crate::error::{OrReport, tcb_error};
 use crate::file::tcb_file;
 use crate::state::{Kind, State, build};
-use crate::status::tcb_status;
+use crate::status::{TCB_ERROR_MISSING_FIELD, tcb_status};
 use crate::value::{tcb_str, tcb_type};
 
 /// Where text lives: one of `TCB_STRINGS_*`. Front-coded and joined strings are always copied.
@@ -93,7 +93,10 @@ pub unsafe extern "C" fn tcb_column_open(
                 _ => return Err(report.invalid(3)),
             };
             let file = State::get(file);
-            let missing = || report.refuse(&Error::new(ErrorKind::MissingField, 0, 0).with_tag(tag));
+            let missing = || {
+                report.tag = tag;
+                report.set(TCB_ERROR_MISSING_FIELD, 0, 0)
+            };
             let measured =
                 file.column(tag).as_ref().ok_or_else(missing)?.measure(output(scratch, scratch_size));
             let plan = measured.or_report(report)?;
@@ -169,18 +172,9 @@ pub unsafe extern "C" fn tcb_column_read(
     count: *mut usize,
     error: *mut tcb_error,
 ) -> tcb_status {
-    let reading =
-        Reading { to: ValueType::from_number(value_type), out: out.cast(), capacity, count, count_at: 5 };
-    // SAFETY: `run` checks every pointer, and `out` for values of the type.
-    unsafe {
-        reading.run(column, error, |Reader { cursor, dictionary, .. }, to, bytes| match (to, dictionary) {
-            (ValueType::Str, Some(dictionary)) => {
-                cursor.read_strs(dictionary, output(bytes.as_mut_ptr().cast::<tcb_str>(), capacity))
-            }
-            // This refuses views.
-            _ => cursor.read_bytes(to, bytes),
-        })
-    }
+    let to = ValueType::from_number(value_type);
+    // SAFETY: the caller's promises are passed on.
+    unsafe { Reading { to, out: out.cast(), capacity, count, count_at: 5 }.batch(column, None, error) }
 }
 
 /// Decodes the rest of a run at once: one `value`, and the `length` of the run, which is 0 at the end of the
@@ -215,9 +209,8 @@ pub unsafe extern "C" fn tcb_column_read_shape(
         _ => Shape::ElementPresence,
     };
     let to = (stream <= TCB_STREAM_ELEMENT_PRESENCE).then_some(shape.value_type());
-    let reading = Reading { to, out: out.cast(), capacity, count, count_at: 5 };
-    // SAFETY: `run` checks every pointer.
-    unsafe { reading.run(column, error, |reader, _, bytes| reader.cursor.read_shape_bytes(shape, bytes)) }
+    // SAFETY: the caller's promises are passed on.
+    unsafe { Reading { to, out: out.cast(), capacity, count, count_at: 5 }.batch(column, Some(shape), error) }
 }
 
 /// The outputs of a read.
@@ -243,6 +236,28 @@ impl Reading {
             call.report.invalid(2);
         }
         values.size()
+    }
+
+    /// Reads values, unless there is a `shape`.
+    #[inline(never)]
+    unsafe fn batch(
+        &self,
+        column: *mut tcb_column,
+        shape: Option<Shape>,
+        error: *mut tcb_error,
+    ) -> tcb_status {
+        // SAFETY: `run` checks every pointer, and `out` for values of the type.
+        unsafe {
+            self.run(column, error, |Reader { cursor, dictionary, .. }, to, bytes| {
+                match (shape, dictionary) {
+                    (Some(shape), _) => cursor.read_shape_bytes(shape, bytes),
+                    (None, Some(dictionary)) if to == ValueType::Str => cursor
+                        .read_strs(dictionary, output(bytes.as_mut_ptr().cast::<tcb_str>(), self.capacity)),
+                    // This refuses views.
+                    (None, _) => cursor.read_bytes(to, bytes),
+                }
+            })
+        }
     }
 
     #[inline(always)]

@@ -67,11 +67,8 @@ pub struct Expand {
 impl Expand {
     pub const IDLE: Self = Self { lists: Lists::NONE, walk: Walk::new(List::NONE), mode: Mode::Count };
 
-    /// Stands before the first of its lists.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub fn start(&mut self, mode: Mode) {
-        let Lists { segments, entries, .. } = &self.lists;
-        self.walk = Walk::new(*if segments.count > 0 { segments } else { entries });
+        self.lists.start(&mut self.walk);
         self.mode = mode;
     }
 
@@ -175,11 +172,9 @@ impl<'f> Plan<'f> {
     #[inline(always)]
     fn expand(&self, strings: Strings, needs: &Needs) -> Expand {
         let mut expand = self.count;
+        // A streamed column has no entries.
+        expand.lists.entries.count = needs.entries as u32;
         expand.start(strings.mode(&expand.lists));
-        if expand.lists.entries.is_plain() {
-            // A streamed column has no entries.
-            expand.walk.list.count = needs.entries as u32;
-        }
         expand
     }
 }

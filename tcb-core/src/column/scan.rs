@@ -6,7 +6,7 @@ use super::expand::Expand;
 use crate::error::ErrorKind;
 use crate::file::{Column, Fault};
 use crate::format::{ColumnType, Element, Encoding, EncodingSet};
-use crate::streams::{Block, List, ListKind, Mode, Outcome, Sink, Span, Values};
+use crate::streams::{Block, List, ListKind, Mode, Outcome, Sink, Span, Stream, Values, Walk};
 
 /// A column's streams, each at its next value. Those that the column lacks are empty.
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
@@ -31,6 +31,12 @@ pub struct Lists {
 
 impl Lists {
     pub const NONE: Self = Self { entries: List::NONE, segments: List::NONE, segment_text: 0, text_limit: 0 };
+
+    /// Puts `walk` before the first list.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn start(&self, walk: &mut Walk) {
+        *walk = Walk::new(*if self.segments.count > 0 { &self.segments } else { &self.entries });
+    }
 
     /// The scratch that walking the entries takes.
     #[cfg_attr(target_os = "none", inline(never))]
@@ -120,7 +126,8 @@ impl Scan {
     /// Only until it is done. A string column's lists go to `expand`, which starts idle.
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn step(&mut self, block: &mut Block, column: &Column, expand: &mut Expand) -> Outcome {
-        let (limit, passing) = (column.options.limits.elements, &mut self.parts.values.stream);
+        let limit = column.options.limits.elements;
+        let passing: &mut Stream = &mut self.parts.values.stream;
         if let Some(lengths) = passing.survey(block)? {
             if lengths > 0 {
                 self.count = within_limit(block, lengths.saturating_add(self.count.into()), limit)?;

@@ -77,17 +77,27 @@ impl Survey {
     /// Takes in the group that starts at `index`.
     #[inline(always)]
     pub fn add<W: Word>(&mut self, index: u32, values: &[W]) {
-        let (line, extent) = best_line(values);
-        self.extent = Extent(self.extent.0.min(extent.0), self.extent.1.max(extent.1));
-        self.grouped_bits += values.len() as u64 * u64::from(line.width);
-        let so_far = if index == 0 { Some(line) } else { self.exact };
-        self.exact = so_far.filter(|whole| {
-            let expected = W::of(whole.base).plus(W::of(whole.slope).rise(index));
-            line.width == 0
-                && whole.slope as u8 == 0
-                && expected.bits() == W::of(line.base).bits()
-                && (line.slope == whole.slope || values.len() == 1)
+        let (line, extent) = &best_line(values);
+        let is_on_line = self.exact.as_ref().is_some_and(|whole| {
+            W::of(whole.base).plus(W::of(whole.slope).rise(index)).bits() == W::of(line.base).bits()
         });
+        self.add_line(index, values.len(), line, extent, is_on_line);
+    }
+
+    /// `is_on_line` is whether the group starts on the line of those before it.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn add_line(&mut self, index: u32, count: usize, line: &Line, extent: &Extent, is_on_line: bool) {
+        self.extent = Extent(self.extent.0.min(extent.0), self.extent.1.max(extent.1));
+        self.grouped_bits += count as u64 * u64::from(line.width);
+        if index == 0 {
+            self.exact = Some(*line);
+        }
+        let goes_on = |whole: &Line| {
+            (is_on_line || index == 0) && whole.slope as u8 == 0 && (line.slope == whole.slope || count == 1)
+        };
+        if line.width != 0 || !self.exact.as_ref().is_some_and(goes_on) {
+            self.exact = None;
+        }
     }
 
     pub fn choose(&self, count: u32, header_size: u32) -> Form {
@@ -126,16 +136,29 @@ pub fn pack<W: Word>(values: &mut [W], line: Line, mut out: &mut [u8]) {
         *wide = (four(0) | four(4) << (4 * width)).to_le_bytes();
         (values, out) = (rest, out.get_mut(width as usize..).unwrap_or_default());
     }
-    // Fewer than eight bits wait, and a width of 64 leaves none, so the next value always fits beside them.
-    let (mut waiting, mut count) = (0u64, 0);
+    let mut writer = BitWriter { out, waiting: 0, count: 0 };
     for value in values {
-        waiting |= value.bits() << count;
-        count += width;
+        writer.push(value.bits(), width);
+    }
+}
+
+/// Fewer than eight bits wait, and a width of 64 leaves none, so the next value always fits beside them.
+struct BitWriter<'o> {
+    out: &'o mut [u8],
+    waiting: u64,
+    count: u32,
+}
+
+impl BitWriter<'_> {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn push(&mut self, bits: u64, width: u32) {
+        let (waiting, count) = (self.waiting | bits << self.count, self.count + width);
+        let out = core::mem::take(&mut self.out);
         match out.first_chunk_mut() {
             Some(wide) if !SMALL => *wide = waiting.to_le_bytes(),
             _ => out.iter_mut().zip(waiting.to_le_bytes()).for_each(|(to, byte)| *to = byte),
         }
-        out = out.get_mut(count as usize / 8..).unwrap_or_default();
-        (waiting, count) = (waiting.checked_shr(count & !7).unwrap_or(0), count % 8);
+        self.out = out.get_mut(count as usize / 8..).unwrap_or_default();
+        (self.waiting, self.count) = (waiting.checked_shr(count & !7).unwrap_or(0), count % 8);
     }
 }

@@ -40,7 +40,7 @@ pub(crate) const WINDOW: usize = if SMALL { 10 } else { 256 };
 /// Lends `work` a buffer on the stack of `wanted` values, or of fewer if that is many. Few values clear few bytes.
 #[inline(always)]
 pub(crate) fn with_window<R>(wanted: usize, work: impl FnOnce(&mut [u32]) -> R) -> R {
-    #[inline(never)]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     fn lend<R, const SIZE: usize>(wanted: usize, work: impl FnOnce(&mut [u32]) -> R) -> R {
         work(&mut [0; SIZE][..wanted.min(SIZE)])
     }

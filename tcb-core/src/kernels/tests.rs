@@ -184,7 +184,8 @@ fn the_portable_utf8_check_agrees_at_every_boundary() {
         let mut text = [b'a'; 40];
         text[12 + number % 5..][..4].copy_from_slice(&bytes);
         for text in [&bytes[..], &text] {
-            assert_eq!(Kernels::PORTABLE.is_utf8(text), std::str::from_utf8(text).is_ok(), "{text:x?}");
+            let verdicts = [Kernels::PORTABLE.is_utf8(text), super::portable::is_utf8_bytewise(text)];
+            assert_eq!(verdicts, [std::str::from_utf8(text).is_ok(); 2], "{text:x?}");
         }
     }
 }

@@ -28,13 +28,14 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub(crate) fn new(table: Table<'a>, key: &KeyRecord) -> Option<Self> {
-        let mut index = Self::without_buckets(table, key)?;
+        let mut found = Self::without_buckets(table, key);
+        let index = found.as_mut()?;
         if key.order == Order::Hashed {
             let (rows, count) = (index.lead.rows(), bucket_count(index.lead.rows() as u32) as usize + 1);
             let bytes = table.bytes().get(key.buckets as usize..)?.get(..(count + rows) * 4)?;
             (index.buckets, index.listed) = bytemuck::try_cast_slice(bytes).ok()?.split_at_checked(count)?;
         }
-        Some(index)
+        found
     }
 
     /// Enough to read the rows' keys, while the buckets are being built.

@@ -11,16 +11,18 @@ use crate::schema::{self, Describe, Field, Key, PointerWidth};
 use crate::streams::{Block, Outcome};
 use crate::table::{FieldRecord, Layout, Order, TableRecord, plain};
 
-/// The table's own record, but for where its rows are.
+/// Makes the table's own record, but for where its rows are.
 pub fn describe(
     block: &mut Block,
     file: &File,
     schema: &dyn Describe,
     layout: Layout,
-) -> Outcome<TableRecord> {
+    table: &mut TableRecord,
+) -> Outcome {
     let (fields, keys, row_size) = schema::check_counts(block, schema, layout)?;
     let portable = file.options.kernels == Kernels::PORTABLE;
-    Ok(TableRecord { rows: file.rows, row_size, fields, keys, layout, portable, ..Default::default() })
+    *table = TableRecord { rows: file.rows, row_size, fields, keys, layout, portable, ..Default::default() };
+    Ok(())
 }
 
 /// Takes what a table needs before any field is opened. Returns where its fields wait.

@@ -266,7 +266,6 @@ impl Filling {
     }
 
     /// Reads some rows' lengths and flags, which makes their elements pending.
-    #[cfg_attr(target_os = "none", inline(never))]
     fn step_arrays(&mut self, block: &mut Block, table: &mut [u8], end: u32, window: &mut Window) -> Outcome {
         let FieldRecord { of, cells, in_file, .. } = self.record;
         let (cells, flag) = (Plane::evenly(cells, self.places.stride), of.cell(PointerWidth::NATIVE).flag);

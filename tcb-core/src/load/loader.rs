@@ -145,6 +145,7 @@ impl<'f, 'a> Loader<'f, 'a> {
     }
 
     /// Forgets what it has done, and starts over in the same arena.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn restart(&mut self, settings: Settings, dry: bool) {
         (self.space, self.settings) = (Space::new(self.arena.free(), settings.pointer, dry), settings);
         (self.phase, self.index, self.batch_end) = (Phase::NextField, 0, 0);
@@ -159,7 +160,7 @@ impl<'f, 'a> Loader<'f, 'a> {
             return Err(block.misuse());
         }
         let Settings { layout, measured, .. } = &self.settings;
-        self.table = directory::describe(block, &self.file, schema, *layout)?;
+        directory::describe(block, &self.file, schema, *layout, &mut self.table)?;
         self.space.need(block, measured.peak() as u64)?;
         self.fillings = directory::take_memory(block, &mut self.space, &mut self.table)?;
         self.between_fields = self.space.scratch;

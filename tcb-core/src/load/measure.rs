@@ -10,7 +10,7 @@ use crate::error::{ErrorKind, Result};
 use crate::file::File;
 use crate::keys;
 use crate::schema::{self, Describe, Field, FieldType, Key, Schema};
-use crate::streams::{Block, Outcome};
+use crate::streams::{Block, Failed, Outcome};
 use crate::table::{FieldRecord, Layout, Meaning, Order};
 use crate::value::ValueType;
 
@@ -139,7 +139,7 @@ impl<'f> Request<'_, 'f> {
         let &Self { file, schema, settings, method } = self;
         method.check(block, settings.layout)?;
         loader.restart(Settings { measured: Measurement::NONE, ..*settings }, true);
-        loader.table = directory::describe(block, file, schema, settings.layout)?;
+        directory::describe(block, file, schema, settings.layout, &mut loader.table)?;
         schema::check_fields(block, schema, loader.table.placed_row_size(), settings.pointer)?;
         directory::take_memory(block, &mut loader.space, &mut loader.table)?;
         let (between_fields, mut counting) = (loader.space.scratch, 0);
@@ -195,16 +195,21 @@ impl<'f> Request<'_, 'f> {
         loader: &mut Loader,
     ) -> Outcome<Option<bool>> {
         let described = self.schema.key(key);
-        let key = schema::check_key(block, described, self.schema)?;
+        let key = &schema::check_key(block, described, self.schema);
+        let key = key.as_ref().map_err(|_| Failed)?;
         if key.order == Order::Hashed || key.field_count == 1 && counting & bit(key.fields[0].into()) != 0 {
             return Ok(Some(key.order == Order::Hashed));
         }
         let mut fields = [Field::new(0, "", FieldType::scalar(ValueType::Bool), 0); Key::MAX_FIELDS];
-        let (numbers, mut count, mut next) = (key.fields.iter().take(key.field_count.into()), 0, 0);
+        let (numbers, mut count) = (key.fields.get(..key.field_count.into()).unwrap_or_default(), 0);
         // Once each and in the schema's order, so that this never takes more memory than the whole load.
-        while let Some(number) = numbers.clone().map(|&at| usize::from(at)).filter(|&at| at >= next).min()
-            && let Some(slot) = fields.get_mut(count)
-        {
+        let mut next = 0;
+        while let Some(slot) = fields.get_mut(count) {
+            let later = numbers.iter().map(|&at| usize::from(at)).filter(|&at| at >= next);
+            let number = later.fold(usize::MAX, usize::min);
+            if number == usize::MAX {
+                break;
+            }
             *slot = Field { offset: 0, ..self.schema.field(number).ok_or_else(|| schema::bad(block, 0))? };
             (count, next) = (count + 1, number + 1);
         }

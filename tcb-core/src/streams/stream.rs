@@ -270,7 +270,7 @@ impl Stream {
     }
 
     /// Passes the bytes through a window, so that they never exist in full.
-    #[inline(never)]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     fn read_counted_slots(
         &mut self,
         block: &mut Block,

@@ -135,7 +135,7 @@ impl Values {
         block.rest(self.entries_at).as_chunks().0.get(..self.entries as usize).unwrap_or_default()
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     fn resize(
         &mut self,
         block: &mut Block,

@@ -75,11 +75,13 @@ impl<'a> Table<'a> {
     }
 
     /// Lookups by the key with this number. Keep the index rather than asking for each lookup.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn index(&self, key: usize) -> Option<Index<'a>> {
         let record = self.record().filter(|record| key < record.keys.into())?;
         Index::new(*self, plain(self.bytes, record.key_at(key))?)
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn record(&self) -> Option<&'a TableRecord> {
         plain(self.bytes, 0)
     }

@@ -7,6 +7,8 @@ mod utf8;
 pub use counters::{LONGEST_COUNTER, any_counters, counter, counters, runs, without_last};
 pub use packed::{Packing, store_low, unpack_bits, unpack32, unpack64};
 pub use utf8::is_utf8;
+#[cfg(test)]
+pub use utf8::is_utf8_bytewise;
 
 /// Fills `out` with `before + step`, `before + 2 * step` and so on. A step of 0 is a plain fill.
 #[inline(always)]

@@ -32,7 +32,6 @@ impl Packing {
     }
 
     /// Unpacks into lanes of `1 << scale` bytes. It serves every size in little code.
-    #[inline(never)]
     pub fn unpack_any(self, source: &[u8], scale: u32, out: &mut [u8]) {
         let mut bit = self.bit as usize;
         for lane in out.chunks_mut(1 << (scale & 3)) {

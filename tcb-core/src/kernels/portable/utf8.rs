@@ -57,7 +57,7 @@ static NEXT: [u64; 256] = {
 
 pub fn is_utf8(text: &[u8]) -> bool {
     if SMALL {
-        return text.iter().fold(Whole, |state, &byte| state.after(byte)) == Whole;
+        return is_utf8_bytewise(text);
     }
     let step = |place: u64, &byte: &u8| NEXT[usize::from(byte)].wrapping_shr(place as u32);
     let is_whole = |place: u64| place % 64 == Whole.place();
@@ -66,4 +66,28 @@ pub fn is_utf8(text: &[u8]) -> bool {
         if is_whole(place) && chunk.is_ascii() { place } else { chunk.iter().fold(place, step) }
     });
     is_whole(tail.iter().fold(place, step))
+}
+
+/// For microcontrollers: it needs no table, and less code than [`State::after`].
+#[inline(never)]
+pub fn is_utf8_bytewise(text: &[u8]) -> bool {
+    let (mut left, mut least, mut most) = (0, 0x80, 0xBF);
+    for &byte in text {
+        if left > 0 && (least..=most).contains(&byte) {
+            (left, least, most) = (left - 1, 0x80, 0xBF);
+        } else if left == 0 && (0xC2..=0xF4).contains(&byte) {
+            left = byte.leading_ones() - 1;
+            // These four could start a character that is overlong, a surrogate or past the last.
+            match byte {
+                0xE0 => least = 0xA0,
+                0xED => most = 0x9F,
+                0xF0 => least = 0x90,
+                0xF4 => most = 0x8F,
+                _ => {}
+            }
+        } else if left > 0 || byte >= 0x80 {
+            return false;
+        }
+    }
+    left == 0
 }
