@@ -33,7 +33,14 @@ def run(*words: Word, env: Mapping[str, str] = {}) -> str:
     with tempfile.TemporaryFile("w+", errors="replace") as out:
         try:
             done = subprocess.run(
-                words, check=False, cwd=ROOT, env=settings, stdin=subprocess.DEVNULL, stdout=out, stderr=out, timeout=1800
+                words,
+                check=False,
+                cwd=ROOT,
+                env=settings,
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=out,
+                timeout=1800,
             )
         except FileNotFoundError:
             raise Failure(f"{words[0]} is not installed; run targets/install") from None

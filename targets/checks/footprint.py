@@ -12,7 +12,7 @@ KIB = 1024
 # All that a program calls to decode any encoding of any shape.
 BY_COLUMN = {"tcb_file_open", "tcb_column_open", "tcb_column_expand", "tcb_column_read", "tcb_column_read_shape"}
 # What misses its budget may not grow.
-CEILINGS = {"code without the envelope": 45 * KIB}
+CEILINGS = {"code without the envelope": 43_520}
 
 
 def link(archive: Path, functions: Iterable[str], program: Path) -> Path:
