@@ -233,7 +233,7 @@ impl<'f> File<'f> {
             let (mut held, mut at) = ([0; HELD], resume);
             for index in 0..left {
                 let (start, tag) = (at, self.descriptor(block, &mut at)?.tag);
-                if held[..index.min(HELD)].iter().any(|&earlier| earlier == tag) {
+                if held[..index.min(HELD)].iter().copied().any(|earlier| earlier == tag) {
                     block.error.tag = tag;
                     return Err(block.fault(ErrorKind::DuplicateTag, start, 0));
                 }
