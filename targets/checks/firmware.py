@@ -1,4 +1,4 @@
-"""Builds the firmware, runs it and decodes its log."""
+"""Lints and builds the firmware, runs it and decodes its log."""
 
 from .commands import require, run
 from .rust import build_folder, cargo
@@ -9,6 +9,7 @@ MANIFEST = "--manifest-path=targets/firmware/Cargo.toml"
 
 def check_firmware(target: Target) -> list[str]:
     env = {"DEFMT_LOG": "info"}
+    cargo(target, "clippy", "--release", "--locked", MANIFEST, "--", "-Dwarnings", env=env)
     cargo(target, "build", "--release", "--locked", MANIFEST, env=env)
     program = build_folder() / target.rust / "release/tcb-firmware"
     # The log is wanted most when the firmware fails, so it goes through a pipe.

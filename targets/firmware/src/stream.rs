@@ -31,7 +31,8 @@ const EMPTY: Buffer = Buffer {
 
 #[inline(never)]
 pub fn stream_the_curve() -> Result<()> {
-    let Buffer { experience, level, speed, rank, text, scratch } = unwrap!(cortex_m::singleton!(: Buffer = EMPTY));
+    let Buffer { experience, level, speed, rank, text, scratch } =
+        unwrap!(cortex_m::singleton!(: Buffer = EMPTY));
     let file = File::open(CURVE)?;
     let mut plan = |tag| unwrap!(file.column(tag)).measure(scratch);
     let mut levels = plan(curve::LEVEL)?.cursor();
