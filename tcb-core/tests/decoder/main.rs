@@ -1,5 +1,6 @@
 //! The decoder as its users see it. One binary, so that it links once.
 
+mod boundaries;
 mod columns;
 mod compact;
 mod corpus;

@@ -3,6 +3,7 @@
 mod cost;
 mod hostile;
 mod kinds;
+mod long_streams;
 mod oracle;
 mod replays;
 mod samples;
