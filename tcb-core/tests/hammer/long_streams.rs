@@ -18,8 +18,10 @@ fn check(rows: usize, column: Column) {
 #[test]
 fn a_long_bitmap_in_every_encoding() {
     let mut random = fastrand::Rng::with_seed(1);
-    let column =
-        Column::new(1, Values::I32(vec![0; 3000])).with_presence((0..3000).map(|_| random.bool()).collect());
+    let presence: Vec<_> = (0..3000).map(|row| row == 0 || random.bool()).collect();
+    // The values after the bitmap would pass for one more of its runs.
+    let values = Values::I32(presence.iter().map(|&present| present.into()).collect());
+    let column = Column::new(1, values).with_presence(presence).pin(Level::Values, Encoding::Varint);
     for encoding in Level::Presence.choices(column.column_type()) {
         check(3000, column.clone().pin(Level::Presence, encoding));
     }
