@@ -20,6 +20,8 @@ class Function:
     # Entered once this function's frame is gone.
     jumps: set[str] = field(default_factory=set)
     calls_pointers: bool = False
+    # A call of the function itself stays in its section, so it has no relocation.
+    unnamed_calls: int = 0
 
 
 def frame_growth(mnemonic: str, operands: str) -> int:
@@ -46,14 +48,22 @@ def read_functions(archive: Path) -> dict[str, Function]:
             current = functions.setdefault(section[1], Function())
         elif call := re.search(r"R_ARM_THM_(CALL|JUMP\d+)\s+(\S+)", line):
             (current.calls if call[1] == "CALL" else current.jumps).add(call[2])
+            current.unnamed_calls -= call[1] == "CALL"
         elif instruction := re.match(r"\s+[0-9a-f]+:\s+([a-z][\w.]*)\s*([^@]*)", line):
             mnemonic, operands = instruction[1], instruction[2].strip()
             current.frame += frame_growth(mnemonic, operands)
+            current.unnamed_calls += bool(re.fullmatch(r"bl(\w\w)?", mnemonic))
             if mnemonic.startswith(("blx", "bx")) and operands != "lr":
                 current.calls_pointers = True
     # Each function has a section, and functions that were merged share one.
     table = re.findall(r" F (\S+)\s+\w+ (?:\.hidden )?(\S+)", run(llvm("objdump"), "-t", archive))
     named = {name: functions[section] for section, name in table}
+    for name, function in named.items():
+        if function.unnamed_calls:
+            function.calls.add(name)
+    imports = set(run(llvm("nm"), "--undefined-only", "--just-symbol-name", archive).split())
+    unknown = {callee for function in named.values() for callee in function.calls | function.jumps} - {*named, *imports}
+    require(not unknown, f"cannot follow the calls to {unknown}")
     pointed_at = re.findall(r"R_ARM_(?:ABS32|THM_MOVW_ABS_NC)\s+(\S+)", run(llvm("objdump"), "-r", archive))
     follow_pointers(named, named.keys() & pointed_at)
     return named
