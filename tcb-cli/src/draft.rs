@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use tcb_write::Column;
 
+use crate::integrity::fits_key;
 use crate::problems::note;
 use crate::schema::{Field, Key, Schema, Table, find_name};
 
@@ -59,8 +60,9 @@ fn add(tables: &mut IndexMap<String, Table>, mut table: Table, first: Option<&Co
     Table::check_name(&table.name)?;
     let mut seen = HashSet::new();
     if table.fields.first().is_some_and(Field::can_be_key)
-        && first
-            .is_some_and(|column| column.rows() > 0 && column.values.iter().all(|value| seen.insert(value)))
+        && first.is_some_and(|column| {
+            column.rows() > 0 && column.values.iter().all(|value| fits_key(value) && seen.insert(value))
+        })
     {
         table.keys.push(Key { fields: Vec::new(), unique: true, hashed: false });
     }
@@ -91,12 +93,12 @@ fn name_by_position(file: &mut Table, sheet: &Table) {
     file.fields.iter_mut().zip(&sheet.fields).for_each(|(field, named)| field.name = named.name.clone());
 }
 
-/// A heading such as `No.` or `hp.max` beside `hp` cannot be a dotted name, so its dots are replaced.
+/// A heading such as `No.`, `Avg. dmg` or `hp.max` beside `hp` cannot be a dotted name, so its dots are replaced.
 fn finish_names(table: &mut Table) {
     let names: HashSet<_> = table.fields.iter().map(|field| field.name.clone()).collect();
     for field in &mut table.fields {
         let name = &field.name;
-        if name.split('.').any(str::is_empty)
+        if name.split('.').any(|part| part.is_empty() || part != part.trim())
             || name.split('.').count() > Field::MAX_DEPTH
             || name.match_indices('.').any(|(at, _)| names.contains(&name[..at]))
         {

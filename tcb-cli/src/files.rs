@@ -1,5 +1,6 @@
 //! Finding and reading input files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -53,9 +54,11 @@ pub fn find(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// [`find`] for each of `paths`, going on past those that fail.
+/// [`find`] for each of `paths`, going on past those that fail. A file that two of them reach comes once.
 pub fn find_all(paths: &[PathBuf], extensions: &[&str], problems: &mut Problems) -> Vec<PathBuf> {
-    paths.iter().filter_map(|path| problems.keep(find(path, extensions))).flatten().collect()
+    let found = paths.iter().filter_map(|path| problems.keep(find(path, extensions))).flatten();
+    let mut seen = HashSet::new();
+    found.filter(|path| seen.insert(std::path::absolute(path).unwrap_or_else(|_| path.clone()))).collect()
 }
 
 /// Whether the name is that of a table.

@@ -1,8 +1,7 @@
 //! A schema's table as the loader sees it, so that generated code and memory budgets agree to the byte.
 
-use anyhow::{Result, ensure};
 use indexmap::IndexMap;
-use tcb_core::{FieldType, PointerWidth, ValueType};
+use tcb_core::{FieldType, Key, PointerWidth, ValueType};
 
 use crate::schema::{Field, Layout, Scalar, Shape, Table};
 
@@ -43,14 +42,11 @@ pub struct Placed<'s> {
 }
 
 impl<'s> Record<'s> {
-    /// The row of `table`, unless it has a key that cannot be loaded.
-    pub fn of(table: &'s Table) -> Result<Self> {
-        let most = tcb_core::Key::MAX_FIELDS;
-        let fit = table.keys.iter().all(|key| key.fields.len() <= most);
-        ensure!(fit, "{}: a key that a game loads can have at most {most} fields", table.name);
+    /// The row of `table`.
+    pub fn of(table: &'s Table) -> Self {
         let mut row = Self::default();
         table.fields.iter().for_each(|field| row.add(&field.name, field));
-        Ok(row)
+        row
     }
 
     fn add(&mut self, name: &'s str, field: &'s Field) {
@@ -109,6 +105,15 @@ impl Table {
     pub fn key_tags(&self) -> Vec<Vec<u32>> {
         let tag = |name: &String| Some(self.field(name)?.tag);
         self.keys.iter().map(|key| key.fields.iter().filter_map(tag).collect()).collect()
+    }
+
+    /// Its keys for the loader, given their [tags](Self::key_tags).
+    pub fn keys_in_memory<'t>(&self, tags: &'t [Vec<u32>]) -> Vec<Key<'t>> {
+        let keys = self.keys.iter().zip(tags).map(|(key, tags)| {
+            let plain = if key.unique { Key::unique(tags) } else { Key::many(tags) };
+            if key.hashed { plain.hashed() } else { plain }
+        });
+        keys.collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
+use tcb_core::Limits;
 use tcb_write::{Cell, Value};
 
 use crate::cells::Shower;
@@ -23,11 +24,43 @@ pub fn check(tables: &[Typed], schema: &Schema, problems: &mut Problems) {
             }
         }
         for field in &typed.table.fields {
+            if typed.table.keys.iter().any(|key| key.fields.contains(&field.name)) {
+                check_key_sizes(typed, field, problems);
+            }
             field
                 .references
                 .iter()
                 .for_each(|to| check_reference(tables, typed, field, to, schema, problems));
         }
+    }
+    let is_read = |name: &str| tables.iter().any(|typed| typed.table.name == name);
+    for table in &schema.tables {
+        for (field, to) in table.fields.iter().filter_map(|field| Some((field, field.references.as_ref()?))) {
+            if is_read(&table.name) != is_read(&to.table) {
+                let unread = if is_read(&table.name) { &to.table } else { &table.name };
+                note(format_args!(
+                    "{}.{} is not checked against {}, as {unread} was not read in this run: \
+                     `tcb verify --schema` checks a folder of tables",
+                    table.name, field.name, to.table
+                ));
+            }
+        }
+    }
+}
+
+/// Whether a game with the default limits takes the value as a key.
+pub fn fits_key(value: Value<'_>) -> bool {
+    !matches!(value, Value::String(text) if text.len() > Limits::DEFAULT.key_bytes as usize)
+}
+
+fn check_key_sizes(typed: &Typed, field: &Field, problems: &mut Problems) {
+    let values = typed.data.column(field.tag).into_iter().flat_map(|column| column.values.iter());
+    for (row, _) in values.enumerate().filter(|&(_, value)| !fits_key(value)) {
+        let most = Limits::DEFAULT.key_bytes;
+        problems.add(
+            typed.place(row, field),
+            format!("a key can have at most {most} bytes: shorten it, or choose another"),
+        );
     }
 }
 
@@ -63,10 +96,7 @@ fn check_reference(
     schema: &Schema,
     problems: &mut Problems,
 ) {
-    let Some(target) = tables.iter().find(|other| &other.table.name == table) else {
-        let name = format!("{}.{}", typed.table.name, field.name);
-        return note(format_args!("{name} is not checked against {table}, which was not read in this run"));
-    };
+    let Some(target) = tables.iter().find(|other| &other.table.name == table) else { return };
     let keys = target.table.field(key).and_then(|key| target.data.column(key.tag));
     let (Some(keys), Some(column)) = (keys, typed.data.column(field.tag)) else { return };
     let keys: HashSet<Value<'_>> = keys.values.iter().collect();

@@ -21,10 +21,19 @@ pub fn refuse_overwriting<'a>(
 ) -> Result<(), Usage> {
     match path.canonicalize() {
         Ok(target) if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) => {
-            Err(Usage(format!("{} is an input: give -o another path", path.display())))
+            Err(Usage(format!("{} is an input: give another path", path.display())))
         }
         _ => Ok(()),
     }
+}
+
+/// Refuses to replace a file that lacks the line with which a generator marks its own.
+pub fn refuse_replacing_other(path: &Path, notice: &str) -> Result<(), Usage> {
+    let old = read_old(path).ok().flatten().unwrap_or_default();
+    if old.trim_ascii().is_empty() || String::from_utf8_lossy(&old).contains(notice) {
+        return Ok(());
+    }
+    Err(Usage(format!("{} was not written by this command: delete it, or give another path", path.display())))
 }
 
 /// Gives each path its bytes, creating folders as needed. A file that has them already is left alone.

@@ -35,7 +35,8 @@ impl ReadArgs {
         let mut options = Options::default();
         if self.no_limits {
             let limits = &mut options.limits;
-            [limits.rows, limits.columns, limits.elements, limits.text_bytes] = [Limits::CEILING; 4];
+            [limits.rows, limits.columns, limits.elements, limits.text_bytes, limits.key_bytes] =
+                [Limits::CEILING; 5];
         }
         let keys = self.keys.load()?;
         let schema = self.schema.as_deref().map(Schema::load).transpose()?;
@@ -169,9 +170,11 @@ pub fn array_lengths(plan: &Plan<'_>) -> impl Iterator<Item = Option<usize>> {
 fn explain(place: impl Display, error: tcb_core::Error) -> anyhow::Error {
     let cure = match error.kind() {
         ErrorKind::MissingKey => " (--key-file, or TCB_KEY)",
-        ErrorKind::RowLimit | ErrorKind::ColumnLimit | ErrorKind::ElementLimit | ErrorKind::TextLimit => {
-            " (--no-limits)"
-        }
+        ErrorKind::RowLimit
+        | ErrorKind::ColumnLimit
+        | ErrorKind::ElementLimit
+        | ErrorKind::TextLimit
+        | ErrorKind::KeyLimit => " (--no-limits)",
         _ => "",
     };
     anyhow!("{place}: {error}{cure}")

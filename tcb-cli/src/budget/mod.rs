@@ -1,7 +1,7 @@
 //! The memory that tables take once loaded, asked of the loader's own measuring.
 
 use anyhow::Result;
-use tcb_core::{Arena, ErrorKind, File, Key, Links, LoadOptions, Measurement, PointerWidth, Strings};
+use tcb_core::{Arena, ErrorKind, File, Links, LoadOptions, Measurement, PointerWidth, Strings};
 
 pub mod header;
 
@@ -96,12 +96,8 @@ fn measure(
     options: LoadOptions<'_, '_>,
     pointer: PointerWidth,
 ) -> Result<Measurement> {
-    let (row, tags) = (Record::of(table)?.place(pointer), table.key_tags());
-    let keys = table.keys.iter().zip(&tags).map(|(key, tags)| {
-        let plain = if key.unique { Key::unique(tags) } else { Key::many(tags) };
-        if key.hashed { plain.hashed() } else { plain }
-    });
-    let keys: Vec<_> = keys.collect();
+    let (row, tags) = (Record::of(table).place(pointer), table.key_tags());
+    let keys = table.keys_in_memory(&tags);
     let schema = tcb_core::Schema::new(&table.name, &row.fields, row.size).with_keys(&keys);
     let mut size = 1 << 16;
     loop {

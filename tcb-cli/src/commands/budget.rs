@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long)]
     layout: Option<Layout>,
     /// Exit with 1 if an arena of this many bytes cannot load the tables
-    #[arg(long, value_name = "BYTES")]
+    #[arg(long, value_name = "BYTES", value_parser = |text: &str| text.replace([',', '_'], "").parse::<u64>())]
     max: Option<u64>,
     /// Print JSON
     #[arg(long)]
@@ -56,6 +56,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let paths = files::find_all(&args.paths, files::TABLE_EXTENSIONS, &mut problems);
     if let Some(target) = &args.header {
         output::refuse_overwriting(target, paths.iter().chain(&args.read.schema))?;
+        output::refuse_replacing_other(target, header::NOTICE)?;
     }
     let measure = |path: PathBuf| TableBudget::new(&reader.read(&path)?, args.layout, pointer);
     let measured = progress::over("measuring", paths, |path| path.display().to_string());
@@ -64,11 +65,12 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     if let Some(schema) = &reader.schema {
         // Generated code loads in the schema's order, and the peak depends on the order.
         tables.sort_by_key(|table| schema.tables.iter().position(|known| known.name == table.name));
-        let missing =
-            schema.tables.iter().filter(|known| tables.iter().all(|table| table.name != known.name));
-        let missing: Vec<_> = missing.map(|table| table.name.as_str()).collect();
-        if !missing.is_empty() && args.paths.iter().any(|path| path.is_dir()) {
-            note(format_args!("not counted, for want of a file: {}", missing.join(", ")));
+        let lacking = schema.lacking(tables.iter().map(|table| table.name.clone()));
+        if let Some(names) = lacking.filter(|_| args.paths.iter().any(|path| path.is_dir())) {
+            let cause = format!("not counted, for want of a file: {names}");
+            let is_binding = args.max.is_some() || args.header.is_some();
+            ensure!(!is_binding, "{cause}. To budget only some tables, name their files");
+            note(cause);
         }
     }
     let budget = Budget::new(tables);

@@ -35,7 +35,7 @@ pub struct Args {
     /// Fail only if this game cannot load the other's data. Wrong values always fail
     #[arg(long, value_name = "GAME")]
     only: Option<Game>,
-    /// Names, dates and retired tags for the columns of tables
+    /// Names, retired tags, keys and references for the columns of tables
     #[arg(short, long, value_name = "FILE")]
     schema: Option<PathBuf>,
     /// Print JSON, with the unchanged columns too
@@ -76,7 +76,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         ReadArgs { keys: args.keys.clone(), no_limits: args.no_limits, ..Default::default() }.reader()?;
     let names = args.schema.as_deref().map(Schema::load).transpose()?;
     let old = Generation::load(&args.old, &reader, names.as_ref())?;
-    let diff = Diff::new(&old, &Generation::load(&args.new, &reader, names.as_ref())?);
+    let new = Generation::load(&args.new, &reader, names.as_ref())?;
+    let mut diff = Diff::new(&old, &new);
+    diff.refuse(new.faults(&old, names.as_ref(), &reader)?, |entry| &mut entry.old_reads_new);
+    diff.refuse(old.faults(&new, names.as_ref(), &reader)?, |entry| &mut entry.new_reads_old);
     let printed = if args.json { print_json(&diff, out) } else { print_text(&diff, out) };
     diff.warnings.iter().for_each(note);
     // The verdict comes first: a closed pipe must not turn a failure into success.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::generate::{Language, generate};
+use crate::generate::{Language, NOTICE, generate};
 use crate::schema::{Layout, Schema};
 use crate::{files, output};
 
@@ -51,6 +51,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let code = generate(&schema, args.lang, &args.namespace)?;
     let Some(target) = &args.output else { return Ok(out.write_all(code.as_bytes())?) };
     output::refuse_overwriting(target, [path].into_iter())?;
+    output::refuse_replacing_other(target, NOTICE)?;
     // Git may have checked the file out with Windows line ends, which is no reason to rebuild.
     let current = files::read(target).is_ok_and(|old| String::from_utf8_lossy(&old).lines().eq(code.lines()));
     ensure!(current || !args.check, "{} is not current: run this without --check", target.display());

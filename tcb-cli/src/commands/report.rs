@@ -36,7 +36,7 @@ pub struct Args {
     /// Print a line a column, for a spreadsheet
     #[arg(long, group = "format")]
     csv: bool,
-    /// The file to write [default: standard output]
+    /// The file to write, in the format that its name ends in unless one is given [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -66,10 +66,13 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         bail!(Usage(format!("--sort-by: no table has a column `{name}`{cure}")));
     }
     let mut bytes = Vec::new();
-    match args {
-        Args { json: true, .. } => bytes = text::json(&report)?.into(),
-        Args { html: true, .. } => bytes = report::html::page(&report).into(),
-        Args { csv: true, .. } => bytes = report::csv(&report)?,
+    let asked =
+        [(args.json, "json"), (args.html, "html"), (args.csv, "csv")].into_iter().find(|(flag, _)| *flag);
+    let named = args.output.as_deref().map(files::extension).unwrap_or_default();
+    match asked.map_or(named.as_str(), |(_, format)| format) {
+        "json" => bytes = text::json(&report)?.into(),
+        "html" => bytes = report::html::page(&report).into(),
+        "csv" => bytes = report::csv(&report)?,
         _ => report::terminal::print(&report, &mut bytes)?,
     }
     match &args.output {

@@ -56,6 +56,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let extensions = [sheet::EXTENSIONS, files::TABLE_EXTENSIONS].concat();
     let mut paths = files::find_all(&args.inputs, &extensions, &mut problems);
     paths.retain(|path| !path.ends_with(manifest::FILE_NAME));
+    args.output.iter().try_for_each(|target| output::refuse_overwriting(target, paths.iter()))?;
     for path in progress::over("reading", paths, |path| path.display().to_string()) {
         let added = if files::is_table(&path) {
             add_file(&mut draft, &path, &reader)

@@ -1,13 +1,14 @@
 //! `tcb verify`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::manifest::{self, Manifest};
 use crate::problems::{self, note};
+use crate::rehearsal::{Fault, Rehearsal};
 use crate::table_file::ReadArgs;
 use crate::text::counted;
 use crate::{files, output, progress};
@@ -19,7 +20,7 @@ use crate::{files, output, progress};
 #[command(after_help = "\
 Examples:
   tcb verify tables/
-  tcb verify tables/ --schema schema.toml              Also check types and required fields
+  tcb verify tables/ --schema schema.toml              Also check types, keys and references
   tcb verify Item.tcb --mac-key-file mac-key.hex       Also refuse a file that is unsigned or changed")]
 pub struct Args {
     /// Tables, or folders of them
@@ -41,14 +42,30 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         tables.extend(found);
     }
     let (mut bad_tables, mut rows, mut columns, mut unchecked) = (0, 0, 0, 0);
+    // Each folder holds one game's tables.
+    let mut games = BTreeMap::<PathBuf, Rehearsal<'_>>::new();
     for path in progress::over("verifying", tables.clone(), |path| path.display().to_string()) {
         let verified = reader.read(&path).and_then(|table| {
             columns += table.verify()?.len();
             rows += table.open()?.rows();
             unchecked += usize::from(table.header.signed && !table.authenticated);
-            Ok(())
+            let game = games.entry(output::folder_of(&path).into()).or_default();
+            table.table.iter().try_for_each(|declared| game.add(&table, declared))
         });
         reported(verified, &mut bad_tables);
+    }
+    for (folder, game) in games {
+        let mut faulty = BTreeSet::new();
+        for Fault { table, field, cause } in game.faults() {
+            let place = format!("{}, table {}, field {}", folder.display(), table.name, field.name);
+            problems::report(&anyhow!("{place} (tag {}): {cause}", field.tag));
+            faulty.insert(&table.name);
+        }
+        bad_tables += faulty.len();
+    }
+    if let Some(schema) = reader.schema.as_ref().filter(|_| !folders.is_empty()) {
+        let lacking = schema.lacking(tables.iter().map(|path| files::stem(path)));
+        lacking.iter().for_each(|names| note(format_args!("the schema also has {names}, with no file here")));
     }
     folders.retain(|folder| folder.join(manifest::FILE_NAME).exists());
     let mut bad_manifests = 0;

@@ -1,11 +1,12 @@
 //! One side of a comparison, from a schema, a baseline, or tables.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use crate::problems::Problems;
+use crate::rehearsal::{Fault, Rehearsal};
 use crate::schema::{Field, FieldType, Schema, Table};
 use crate::table_file::{TableReader, array_lengths};
 use crate::{baseline, files, progress};
@@ -17,6 +18,8 @@ pub struct Generation {
     pub(super) source: Source,
     /// The lengths that really occur in each array column, by table and tag. Only files tell.
     lengths: HashMap<(String, u32), BTreeSet<usize>>,
+    /// The files of its tables, without those in folders below.
+    files: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,7 +82,26 @@ impl Generation {
             }
         }
         self.schema.tables.push(table);
+        self.files.extend(prefix.is_empty().then(|| path.into()));
         Ok(())
+    }
+
+    /// What `game` finds wrong with the keys and references of this side's files. A game that is only tables
+    /// is taken to have those of `names`.
+    pub fn faults<'s>(
+        &self,
+        game: &'s Self,
+        names: Option<&'s Schema>,
+        reader: &TableReader,
+    ) -> Result<Vec<Fault<'s>>> {
+        let rules = if game.source == Source::Schema { Some(&game.schema) } else { names };
+        let mut rehearsal = Rehearsal::default();
+        for path in &self.files {
+            if let Some(table) = rules.and_then(|rules| rules.table(&files::stem(path))) {
+                rehearsal.add(&reader.read(path)?, table)?;
+            }
+        }
+        Ok(rehearsal.faults())
     }
 
     /// The table, if this side is a single file.

@@ -7,7 +7,8 @@ mod generation;
 
 pub use generation::Generation;
 
-use crate::schema::Table;
+use crate::rehearsal::Fault;
+use crate::schema::{Table, fold_name};
 
 /// What happens when a game meets the other generation's data, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -116,6 +117,21 @@ impl Diff {
             diff.entries.extend(removed.map(|table| one_sided(table, false)));
         }
         diff
+    }
+
+    /// Turns the verdict that `of` picks into a refusal for each faulty column that its game would read.
+    pub fn refuse(&mut self, faults: Vec<Fault<'_>>, of: fn(&mut Entry) -> &mut Verdict) {
+        for Fault { table, field, cause } in faults {
+            let is_it = |entry: &&mut Entry| {
+                entry.tag == Some(field.tag) && fold_name(&entry.table) == fold_name(&table.name)
+            };
+            let verdict = self.entries.iter_mut().find(is_it).map(of);
+            if let Some(verdict) = verdict
+                .filter(|verdict| verdict.outcome < Outcome::Refuses && verdict.outcome != Outcome::Skips)
+            {
+                *verdict = Verdict::because(Outcome::Refuses, cause);
+            }
+        }
     }
 }
 

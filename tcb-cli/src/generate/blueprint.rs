@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use tcb_core::format::Element;
 use tcb_core::{PointerWidth, ValueType};
 
-use super::names::{Case, Scope, original};
+use super::names::{Case, Scope, note_twins, original};
 use crate::in_memory::{Member, Record};
 use crate::schema::{Field, Labels, Scalar, Schema, Table};
 
@@ -35,6 +35,13 @@ pub(super) struct Labelled<'s> {
     pub name: &'s str,
     pub type_name: String,
     pub labels: Labels,
+}
+
+impl Labelled<'_> {
+    /// Each label's value and name.
+    pub fn aged(&self) -> impl Iterator<Item = (i32, &String)> {
+        self.labels.iter().map(|(label, &value)| (value, label))
+    }
 }
 
 pub(super) struct TablePlan<'s> {
@@ -101,6 +108,10 @@ impl<'s> Blueprint<'s> {
         let (mut types, mut members) =
             (Scope::new(reserved.types), Scope::new(&[reserved.members, &[reserved.tables]].concat()));
         let table_names = || schema.tables.iter().map(|table| &table.name);
+        note_twins("tables", table_names().map(String::as_str), Case::Pascal);
+        for (name, labels) in schema.enums.iter().chain(&schema.bitsets) {
+            note_twins(name, labels.keys().map(String::as_str), Case::Pascal);
+        }
         let type_names = types.claim_all(table_names(), Case::Pascal);
         let [mut enums, bitsets]: [Vec<_>; 2] = [&schema.enums, &schema.bitsets].map(|all| {
             let named = all.iter().zip(types.claim_all(all.keys(), Case::Pascal));
@@ -117,7 +128,7 @@ impl<'s> Blueprint<'s> {
         let names = type_names.into_iter().zip(members.claim_all(table_names(), Case::Snake));
         for (table, (type_name, member)) in schema.tables.iter().zip(names) {
             ensure!(!table.fields.is_empty(), "{}: a table needs a field to have a struct", table.name);
-            let row = Struct::new(&Record::of(table)?, type_name, &mut types, reserved);
+            let row = Struct::new(&Record::of(table), type_name, &mut types, reserved);
             tables.push(TablePlan::new(table, member, row, reserved));
         }
         let links = links(&tables, &mut members);
@@ -174,8 +185,8 @@ fn links(tables: &[TablePlan<'_>], names: &mut Scope) -> Vec<Link> {
 impl<'s> TablePlan<'s> {
     fn new(table: &'s Table, member: String, row: Struct<'s>, reserved: &Reserved) -> Self {
         let paths = row.paths();
-        let flat =
-            Scope::new(reserved.members).claim_by_age(paths.iter().map(|(path, field)| (field.tag, &**path)));
+        let flat = Scope::new(reserved.members)
+            .claim_by_age(paths.iter().map(|(path, field)| (field.tag, &**path)), Case::Snake);
         let columns: Vec<_> = paths
             .into_iter()
             .zip(flat)
@@ -215,7 +226,8 @@ impl KeyPlan<'_> {
 impl<'s> Struct<'s> {
     fn new(record: &Record<'s>, type_name: String, types: &mut Scope, reserved: &Reserved) -> Self {
         let aged = record.members.iter().map(|(name, member)| (member.least_tag(), *name));
-        let identifiers = Scope::new(reserved.members).claim_by_age(aged);
+        let identifiers = Scope::new(reserved.members).claim_by_age(aged, Case::Snake);
+        note_twins(&type_name, record.members.keys().copied(), Case::Snake);
         let members = record.members.iter().zip(identifiers).map(|((name, member), identifier)| {
             let content = match member {
                 Member::Field(field) => Content::Field(field),

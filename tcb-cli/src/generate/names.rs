@@ -1,9 +1,10 @@
 //! Identifiers from names that designers chose.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use heck::{ToPascalCase, ToShoutySnakeCase, ToSnakeCase};
 
+use crate::problems::note;
 use crate::text::quoted;
 
 /// How the words of an identifier are joined.
@@ -17,7 +18,7 @@ pub(crate) enum Case {
 impl Case {
     /// Only ASCII comes out, because not every console's compiler takes more.
     pub fn of(self, name: &str) -> String {
-        let ascii = deunicode::deunicode_with_tofu(name, " ");
+        let ascii = spelled_out(&deunicode::deunicode_with_tofu(name, " "));
         let has_word = ascii.contains(|c: char| c.is_ascii_alphanumeric());
         let words = if has_word { ascii } else { "unnamed".into() };
         let joined = match self {
@@ -36,6 +37,35 @@ impl Case {
     fn numbered(self, identifier: &str, number: usize) -> String {
         let identifier = identifier.trim_end_matches('_');
         if self == Self::Pascal { format!("{identifier}{number}") } else { format!("{identifier}_{number}") }
+    }
+}
+
+/// Keeps `A+`, `A` and `A-` apart, and the plural of `IDs` in its word.
+fn spelled_out(ascii: &str) -> String {
+    let stem = ascii.trim_end().trim_end_matches('-');
+    let minuses = " minus".repeat(ascii.trim_end().len() - stem.len());
+    let mut text = (stem.replace('+', " plus ").replace('%', " percent ") + &minuses + " ").into_bytes();
+    for at in 2..text.len() - 1 {
+        let after_acronym = text[at - 2..at].iter().all(u8::is_ascii_uppercase);
+        let is_verb = text[at - 1] == b'I' && text[at + 1].is_ascii_uppercase(); // `NPCIsHostile`
+        if after_acronym && text[at] == b's' && !text[at + 1].is_ascii_lowercase() && !is_verb {
+            text[at] = b'S';
+        }
+    }
+    String::from_utf8_lossy(&text).into()
+}
+
+/// Tells the user of names that only a number will tell apart.
+pub(super) fn note_twins<'n>(owner: &str, names: impl Iterator<Item = &'n str>, case: Case) {
+    let mut first = HashMap::new();
+    for name in names {
+        let twin = *first.entry(case.of(name)).or_insert(name);
+        if twin != name {
+            let (twin, name) = (quoted(twin), quoted(name));
+            note(format_args!(
+                "{owner}: {twin} and {name} give one identifier, so one is numbered: rename it"
+            ));
+        }
     }
 }
 
@@ -85,13 +115,17 @@ impl Scope {
         names.into_iter().map(|name| self.claim(name.as_ref(), case)).collect()
     }
 
-    /// Members' identifiers from their tags and names. Older tags choose first, so that a new field never
-    /// takes the identifier by which a game's code means another.
-    pub fn claim_by_age<'n>(mut self, members: impl Iterator<Item = (u32, &'n str)>) -> Vec<String> {
+    /// Identifiers for names with their tags or values. Lower numbers choose first, so that a new field or label
+    /// does not take the identifier by which a game's code means another.
+    pub fn claim_by_age(
+        &mut self,
+        members: impl Iterator<Item = (impl Ord + Copy, impl AsRef<str>)>,
+        case: Case,
+    ) -> Vec<String> {
         let mut members: Vec<_> = members.enumerate().collect();
         members.sort_by_key(|(_, (tag, _))| *tag);
         let mut claimed: Vec<_> =
-            members.iter().map(|(at, (_, name))| (at, self.claim(name, Case::Snake))).collect();
+            members.iter().map(|(at, (_, name))| (at, self.claim(name.as_ref(), case))).collect();
         claimed.sort();
         claimed.into_iter().map(|(_, identifier)| identifier).collect()
     }

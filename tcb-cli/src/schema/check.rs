@@ -69,12 +69,14 @@ pub(super) fn field(table: &Table, field: &Field) -> Outcome {
 
 pub(super) fn key(table: &Table, key: &Key) -> Outcome {
     require(!key.fields.is_empty(), "a key needs at least one field")?;
+    let most = tcb_core::Key::MAX_FIELDS;
+    require(key.fields.len() <= most, format!("a key can have at most {most} fields"))?;
     require(table.keys.iter().all(|other| other.fields != key.fields), "this key is listed twice")?;
     key.fields.iter().enumerate().try_for_each(|(index, name)| {
         require(!key.fields[..index].contains(name), format!("the key names `{name}` twice"))?;
         let field = table.fields.iter().find(|field| &field.name == name);
         let field = field.ok_or_else(|| format!("the key names `{name}`, which is not a field"))?;
-        let cure = "a key takes integers, enums, strings and uuids that are neither optional nor arrays";
+        let cure = "a key takes integers, enums, dates, durations, strings and uuids that are neither optional nor arrays";
         require(field.can_be_key(), format!("`{name}` is {}, but {cure}", field.field_type))
     })
 }

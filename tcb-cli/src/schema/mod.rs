@@ -116,6 +116,10 @@ impl Schema {
     /// Reads and checks a schema file.
     pub fn load(path: &Path) -> anyhow::Result<Self> {
         let name = path.display().to_string();
+        anyhow::ensure!(
+            !crate::files::is_table(path),
+            "{name} is a table, not a schema: `tcb schema` drafts one"
+        );
         let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
         Ok(Self::parse(&text, &name)?)
     }
@@ -123,6 +127,14 @@ impl Schema {
     /// The table for a sheet or file stem, spelled exactly or as [`find_name`] allows.
     pub fn table(&self, name: &str) -> Option<&Table> {
         find_name(self.tables.iter().map(|table| table.name.as_str()), name).map(|index| &self.tables[index])
+    }
+
+    /// The list of the tables that none of `present` stands for, if there are any.
+    pub fn lacking(&self, present: impl Iterator<Item = String>) -> Option<String> {
+        let present: Vec<_> = present.filter_map(|name| Some(self.table(&name)?.name.as_str())).collect();
+        let names = self.tables.iter().map(|table| table.name.as_str());
+        let lacking: Vec<_> = names.filter(|name| !present.contains(name)).collect();
+        (!lacking.is_empty()).then(|| lacking.join(", "))
     }
 
     /// The labels of an enum or a bitset.
@@ -177,9 +189,11 @@ impl Field {
 }
 
 /// A name without what people vary when they type it: case, spaces, `_`, `-` and `.`.
+/// A `-` at the end stays, as `A-` is not `A`.
 pub fn fold_name(name: &str) -> String {
     let kept = |c: &char| !c.is_whitespace() && !matches!(c, '_' | '-' | '.' | '\u{200b}' | '\u{feff}');
-    name.chars().filter(kept).flat_map(char::to_lowercase).collect()
+    let minus = name.trim_end().ends_with('-').then_some('-');
+    name.chars().filter(kept).flat_map(char::to_lowercase).chain(minus).collect()
 }
 
 /// The position of `wanted` among `names`: the exact one, or else the only one that [folds](fold_name) alike.

@@ -153,7 +153,10 @@ fn build(entries: &SchemaEntry, source: &mut Source<'_>) -> Schema {
                     hashed: *hashed == Some(true),
                 },
             };
-            source.check(spanned.span(), &table.name, check::key(&table, &key));
+            // A field that could not be built has been reported already.
+            if table.fields.len() == entry.fields.len() {
+                source.check(spanned.span(), &table.name, check::key(&table, &key));
+            }
             table.keys.push(key);
         }
         schema.tables.push(table);

@@ -88,6 +88,10 @@ fn a_missing_or_damaged_table_is_never_passed_over() {
     let scratch = Scratch::with_example();
     std::fs::remove_file(scratch.path("tables/Zone.tcb")).unwrap();
     scratch.says(0, "budget tables -s schema.toml", &["for want of a file: Zone"]);
+    for binding in ["--max 1,000,000", "--header budget.h"] {
+        scratch.says(1, &format!("budget tables -s schema.toml {binding}"), &["for want of a file: Zone"]);
+    }
+    assert_eq!(scratch.ok("budget tables ./tables"), scratch.ok("budget tables"));
     scratch.write("tables/Zone.tcb", "TCB\0");
     scratch.says(1, "budget tables", &["Zone.tcb"]);
 }

@@ -56,3 +56,37 @@ fn what_no_game_could_load_is_refused() {
     }
     assert!(scratch.ok("gen schema.toml --lang cpp --namespace a::b").contains("namespace a::b {"));
 }
+
+#[test]
+fn a_name_keeps_its_identifier_beside_others_like_it() {
+    let scratch = Scratch::new();
+    let names = ["Crit %", "Crit", "ItemIDs", "NPCsNear", "NPCIsHostile"];
+    let fields: String = names
+        .iter()
+        .zip(1..)
+        .map(|(name, tag)| format!("{{ tag = {tag}, name = '{name}', type = 'Grade' }},"))
+        .collect();
+    let labels = "'A+' = 3\nA = 1\n'A-' = 2\n'b!' = 5\nb = 4";
+    scratch.write("s.toml", format!("version = 1\n[enums.Grade]\n{labels}\n[tables.T]\nfields = [{fields}]"));
+    let (code, notes) = scratch.run(0, "gen s.toml --lang cpp");
+    let members = [" crit_percent;", " crit;", " item_ids;", " npcs_near;", " npc_is_hostile;"];
+    for wanted in members.into_iter().chain(["APlus = 3", " A = 1", "AMinus = 2", " B = 4", "B2 = 5"]) {
+        assert!(code.contains(wanted), "{wanted}\n{code}");
+    }
+    assert_eq!(notes, "note: Grade: \"b!\" and \"b\" give one identifier, so one is numbered: rename it\n");
+}
+
+#[test]
+fn only_a_generated_file_is_replaced() {
+    let scratch = Scratch::with_example();
+    for line in ["gen schema.toml --lang c -o mine.h", "budget tables --header mine.h"] {
+        scratch.write("mine.h", "int mine;");
+        scratch.says(2, line, &["mine.h was not written by this command"]);
+        assert_eq!(scratch.text("mine.h"), "int mine;");
+        scratch.write("mine.h", "");
+        scratch.ok(line);
+        scratch.ok(&format!("{line} --layout compact"));
+    }
+    scratch.says(2, "schema sheets -o sheets/Item.csv --force", &["is an input"]);
+    scratch.says(1, "gen tables/Item.tcb --lang c", &["is a table, not a schema"]);
+}

@@ -5,6 +5,7 @@ mod corpus;
 mod diff;
 mod drafts;
 mod generate;
+mod integrity;
 mod limits;
 mod pack;
 mod reading;

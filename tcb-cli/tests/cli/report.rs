@@ -109,3 +109,15 @@ fn the_status_of_orders_would_pack_into_75000_bytes() {
     let figures = ["distinct", "runs", "rle_break_even_runs", "packed_code_bytes"];
     assert_eq!(figures.map(|figure| column(&report, 2)[figure].clone()), [7, 63_044, 100_000, 75_000]);
 }
+
+#[test]
+fn the_name_of_the_output_chooses_its_format() {
+    let scratch = Scratch::with_example();
+    for format in ["html", "json", "csv"] {
+        scratch.ok(&format!("report tables -o report.{format}"));
+        assert_eq!(
+            scratch.text(&format!("report.{format}")),
+            scratch.ok(&format!("report tables --{format}"))
+        );
+    }
+}

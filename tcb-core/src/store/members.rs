@@ -2,6 +2,7 @@
 
 use core::fmt;
 use core::marker::PhantomData;
+use core::mem::MaybeUninit;
 use core::ops::Deref;
 use core::ptr::with_exposed_provenance;
 
@@ -207,22 +208,40 @@ unsafe impl<'a, T: Member<'a>, const N: usize> Member<'a> for [T; N] {
 }
 
 /// A value that may be absent. Unlike `Option`, its layout is fixed.
-#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Optional<T> {
-    value: T,
+    value: MaybeUninit<T>,
     present: bool,
 }
 
 impl<T> Optional<T> {
     /// The value, if it is present.
+    #[inline]
     pub fn get(self) -> Option<T> {
-        self.present.then_some(self.value)
+        // SAFETY: a present value was loaded, or came from an `Option`.
+        self.present.then(|| unsafe { self.value.assume_init() })
     }
 
     /// A reference to the value, if it is present.
+    #[inline]
     pub fn as_ref(&self) -> Option<&T> {
-        self.present.then_some(&self.value)
+        // SAFETY: as for `get`.
+        self.present.then(|| unsafe { self.value.assume_init_ref() })
+    }
+}
+
+impl<T: Copy> Clone for Optional<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Copy> Copy for Optional<T> {}
+
+impl<T: Copy> From<Option<T>> for Optional<T> {
+    #[inline]
+    fn from(value: Option<T>) -> Self {
+        Self { present: value.is_some(), value: value.map_or(MaybeUninit::zeroed(), MaybeUninit::new) }
     }
 }
 

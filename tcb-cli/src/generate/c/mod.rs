@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::blueprint::{Blueprint, Reserved};
+use super::blueprint::{Blueprint, Labelled, Reserved};
 use super::c_family::{KEYWORDS, PREDEFINED, check_identifiers};
 use super::names::{Case, Scope};
 use crate::schema::{Layout, Schema};
@@ -40,9 +40,11 @@ impl Header<'_> {
         self.names.borrow_mut().entry((owner.into(), part.into())).or_insert_with(claim).clone()
     }
 
-    fn constants<'l>(&self, owner: &str, labels: impl Iterator<Item = &'l String>) -> Vec<String> {
-        let names = labels.map(|label| format!("{}_{}", Case::Shouty.of(owner), Case::Shouty.of(label)));
-        let names = self.scope.borrow_mut().claim_all(names, Case::Shouty);
+    fn constants(&self, labelled: &Labelled<'_>) -> Vec<String> {
+        let owner = Case::Shouty.of(&labelled.type_name);
+        let names =
+            labelled.aged().map(|(value, label)| (value, format!("{owner}_{}", Case::Shouty.of(label))));
+        let names = self.scope.borrow_mut().claim_by_age(names, Case::Shouty);
         names.iter().map(|name| format!("{}_{name}", self.prefix.to_uppercase())).collect()
     }
 }

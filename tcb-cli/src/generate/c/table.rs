@@ -80,7 +80,7 @@ impl Header<'_> {
 
     /// What `get` fills: the row itself, unless its arrays stay packed.
     fn view(&self, plan: &TablePlan<'_>) -> String {
-        let viewed = plan.table.layout == Layout::Compact && plan.row.holds(|of| of.array);
+        let viewed = plan.table.layout == Layout::Compact && plan.row.holds(|of| of.array && of.length == 0);
         let views = plan.row.inside_out().into_iter().filter(|_| viewed).map(|of| {
             let doc =
                 "// A compact table gives an array's size here, and its elements through tcb_reader_get.";
@@ -175,9 +175,22 @@ impl Header<'_> {
 fn unpack(ColumnPlan { field, path, flat }: &ColumnPlan<'_>) -> String {
     let of = &field.field_type;
     let value = format!("out->{path}{}", if of.optional { ".value" } else { "" });
-    let call = match of.shape {
-        Shape::Single => format!("tcb_reader_get(&table->columns.{flat}, row, 0, &{value})"),
-        _ => format!("tcb_reader_length(&table->columns.{flat}, row, &{value}.size)"),
+    let reader = format!("&table->columns.{flat}, row");
+    let flagged = |flag: bool, owner: &str, call: String| {
+        if flag { format!("{owner}.present = {call} == TCB_OK;") } else { call + ";" }
     };
-    if of.optional { format!("out->{path}.present = {call} == TCB_OK;") } else { call + ";" }
+    let own = |call| flagged(of.optional, &format!("out->{path}"), call);
+    match of.shape {
+        Shape::Single => own(format!("tcb_reader_get({reader}, 0, &{value})")),
+        Shape::Array => own(format!("tcb_reader_length({reader}, &{value}.size)")),
+        Shape::Fixed(length) => {
+            let (element, inner) = (format!("{value}[at]"), if of.holes { ".value" } else { "" });
+            let get = flagged(of.holes, &element, format!("tcb_reader_get({reader}, at, &{element}{inner})"));
+            let each = format!("for (size_t at = 0; at != {length}; ++at) {get}");
+            let presence = || {
+                format!("size_t length;\n{}\n{each}", own(format!("tcb_reader_length({reader}, &length)")))
+            };
+            if of.optional { format!("{{\n{}\n}}", indented(&presence())) } else { each }
+        }
+    }
 }

@@ -10,8 +10,7 @@ use crate::schema::{Field, Shape};
 
 impl Header<'_> {
     pub(super) fn open_enum(&self, labelled: &Labelled<'_>) -> String {
-        let (name, constants) =
-            (self.name(&labelled.type_name, ""), self.constants(&labelled.type_name, labelled.labels.keys()));
+        let (name, constants) = (self.name(&labelled.type_name, ""), self.constants(labelled));
         let declaration = format!("typedef int32_t {name};");
         if constants.is_empty() {
             return declaration;
@@ -29,7 +28,7 @@ impl Header<'_> {
     }
 
     pub(super) fn bitset(&self, labelled: &Labelled<'_>) -> String {
-        let bits = labelled.labels.iter().zip(self.constants(&labelled.type_name, labelled.labels.keys()));
+        let bits = labelled.labels.iter().zip(self.constants(labelled));
         let bits = bits.map(|((label, &bit), constant)| {
             with_original(format!("#define {constant} ({})", mask(bit)), label, &constant)
         });
@@ -46,13 +45,13 @@ impl Header<'_> {
         }
     }
 
-    /// Declares the field as `name`. With `viewed`, an array is its size alone.
+    /// Declares the field as `name`. With `viewed`, an array of any length is its size alone.
     fn declarator(&self, field: &Field, name: &str, viewed: bool) -> String {
         let (of, value) = (&field.field_type, self.value_type(field));
         let element = if of.holes { format!("struct {{ {value} value; bool present; }}") } else { value };
         let shaped = |name: &str| match of.shape {
             Shape::Single => format!("{element} {name}"),
-            _ if viewed => format!("struct {{ size_t size; }} {name}"),
+            Shape::Array if viewed => format!("struct {{ size_t size; }} {name}"),
             Shape::Array => format!("struct {{ const {element} *data; size_t size; }} {name}"),
             Shape::Fixed(length) => format!("{element} {name}[{length}]"),
         };

@@ -11,7 +11,7 @@ use crate::schema::{Field, Layout, Scalar, Shape};
 
 /// The declaration, and its enumerators.
 fn enumeration(labelled: &Labelled<'_>, underlying: &str, spell: fn(i32) -> String) -> (String, Vec<String>) {
-    let names = Scope::new(&[]).claim_all(labelled.labels.keys(), Case::Pascal);
+    let names = Scope::new(&[]).claim_by_age(labelled.aged(), Case::Pascal);
     let enumerators = labelled.labels.iter().zip(&names);
     let enumerators = enumerators
         .map(|((label, &value), name)| with_original(format!("{name} = {},", spell(value)), label, name));

@@ -141,9 +141,10 @@ impl Module<'_> {
                 Content::Struct(inner) => self.gathered(plan, inner),
                 Content::Field(field) => {
                     format!(
-                        "{}self.columns.{}.get(row)?",
+                        "{}self.columns.{}.get(row)?{}",
                         if compact { "" } else { "*" },
-                        plan.column(field).flat
+                        plan.column(field).flat,
+                        if compact && field.field_type.optional { ".into()" } else { "" }
                     )
                 }
             };

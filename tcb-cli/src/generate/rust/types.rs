@@ -14,7 +14,7 @@ fn label(name: &str, identifier: &str) -> String {
 }
 
 fn constants<'s>(labelled: &'s Labelled<'_>) -> impl Iterator<Item = (String, (&'s String, &'s i32))> {
-    Scope::new(&[]).claim_all(labelled.labels.keys(), Case::Shouty).into_iter().zip(&labelled.labels)
+    Scope::new(&[]).claim_by_age(labelled.aged(), Case::Shouty).into_iter().zip(&labelled.labels)
 }
 
 pub(super) fn open_enum(labelled: &Labelled<'_>) -> String {
@@ -127,7 +127,7 @@ impl Module<'_> {
                     } else {
                         format!("tcb::Elements<'a, {element}>")
                     };
-                    wrapped("Option", of.optional, shaped)
+                    wrapped("tcb::Optional", of.optional, shaped)
                 }
             };
             self.remarked(member, declared)

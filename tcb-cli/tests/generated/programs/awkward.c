@@ -15,6 +15,7 @@ int main(void) {
     assert(item.type == GAME_OPTION_BUL && item.n2nd == GAME_CLASS_ON_FIRE_2 && item.say_hi);
     game_every_row every;
     assert(game_every_get(&tables.every, 0, &every) && every.f90.present && every.f82.value == GAME_OPTION_NULL);
+    assert(every.f17[1] == 1 && every.f18.present && every.f20.value[1].present && every.f20.value[1].value == 1);
     printf("%s %d %d %d %s\n", item.ireum.data, item.max_hp, item.max_hp_2, (int)item.part.deep.int_,
            game_option_label(item.type));
     return 0;

@@ -19,6 +19,7 @@ fn main() {
     println!("{} is {} and becomes {}", sword.name, sword.rarity.label().unwrap(), upgrade.name);
     assert_eq!(tables.item.find_by_code(&upgrade.code).unwrap().row(), upgrade.row());
     assert!(tables.item.find_by_id(7).is_none());
+    assert_eq!(sword.upgrade.get(), Some(upgrade.id));
     let legendary = tables.item.iter().filter(|item| item.rarity == Rarity::LEGENDARY).count();
     let tags: usize = tables.item.iter().map(|item| item.tags.len()).sum();
     println!("{legendary} of {} items are legendary, with {tags} tags in all", tables.item.len());

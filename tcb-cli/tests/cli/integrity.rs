@@ -1,0 +1,72 @@
+//! Keys and references among tables that were packed in separate runs.
+
+use crate::support::Scratch;
+
+const SCHEMA: &str = r#"version = 1
+[tables.Item]
+keys = ["id"]
+fields = [{ tag = 1, name = "id", type = "string" }]
+[tables.Drop]
+fields = [{ tag = 1, name = "items", type = "string[]", references = "Item" }]
+"#;
+
+/// With sound tables in `old` and in `new`.
+fn shipped() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("s.toml", SCHEMA);
+    scratch.write("sheets/Item.csv", "id\nsword\nshield\n");
+    scratch.write("sheets/Drop.csv", "items\nsword\nsword;shield\n");
+    for folder in ["old", "new"] {
+        scratch.ok(&format!("pack sheets -s s.toml -o {folder}"));
+    }
+    scratch
+}
+
+fn every_check_says(scratch: &Scratch, status: i32, parts: &[&str]) {
+    for line in ["verify new -s s.toml", "diff s.toml new --only old-game", "diff old new -s s.toml"] {
+        scratch.says(status, line, parts);
+    }
+}
+
+#[test]
+fn a_patch_that_drops_a_referenced_row_is_caught() {
+    let scratch = shipped();
+    every_check_says(&scratch, 0, &[]);
+    scratch.write("sheets/Item.csv", "id\nsword\n");
+    scratch.says(0, "pack sheets/Item.csv -s s.toml -o new", &["Drop.items is not checked against Item"]);
+    every_check_says(&scratch, 1, &["items (tag 1)", "row 2 refers to a key that Item.id lacks"]);
+    scratch.ok("diff old new -s s.toml --only new-game");
+}
+
+#[test]
+fn keys_that_a_game_refuses_are_caught() {
+    let scratch = shipped();
+    scratch.write("sheets/Item.csv", "id\nsword\nshield\nsword\n");
+    scratch.ok("pack sheets/Item.csv -o new");
+    every_check_says(&scratch, 1, &["id (tag 1)", "rows 1 and 3 have the same key"]);
+
+    scratch.write("sheets/Item.csv", format!("id\nsword\nshield\n{}\n", "x".repeat(1025)));
+    scratch.says(1, "pack sheets -s s.toml -o new", &["row 4", "at most 1024 bytes"]);
+    assert!(!scratch.ok("schema sheets/Item.csv").contains("keys"));
+    scratch.ok("pack sheets/Item.csv -o new");
+    every_check_says(&scratch, 1, &["a key of 1025 bytes"]);
+    scratch.ok("verify new -s s.toml --no-limits");
+}
+
+#[test]
+fn a_table_of_the_schema_that_has_no_file_is_noted() {
+    let scratch = shipped();
+    scratch.write("part/Drop.tcb", scratch.read("old/Drop.tcb"));
+    scratch.says(0, "verify part -s s.toml", &["the schema also has Item"]);
+}
+
+#[test]
+fn a_minus_at_the_end_of_a_label_counts() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "s.toml",
+        "version = 1\n[enums.G]\nA = 1\n[tables.t]\nfields = [{ tag = 1, name = 'g', type = 'G' }]",
+    );
+    scratch.write("t.csv", "g\na\nA-\n");
+    scratch.says(1, "pack t.csv -s s.toml -o t.tcb", &["row 3", "`A-`"]);
+}
