@@ -16,7 +16,7 @@ static const tcb_field fields[] = {
     {.tag = 8, .name = "weight", .offset = offsetof(Item, weight), .value_type = TCB_TYPE_F32},
 };
 static const tcb_key by_id = {.tags = {1}};
-static const tcb_schema schema = {sizeof schema, "Item", sizeof(Item), fields, 3, &by_id, 1};
+static const tcb_schema schema = TCB_SCHEMA("Item", sizeof(Item), fields, 3, &by_id, 1);
 
 int main(int count, char **arguments) {
     static unsigned char bytes[4096], memory[4096];

@@ -10,8 +10,8 @@
 // - A pointer may be null only if its size is 0 or its description says so. Null, misaligned and
 //   overlapping arguments give a status. That a pointer has as many bytes as stated is up to you.
 // - `abi` is always `TCB_ABI_VERSION`. It makes a header that does not match the library an error.
-// - Structs that you fill begin with `size`, which is their `sizeof` or 0. Zero means the default
-//   in every other member, so start from `{0}`.
+// - The options and the schema can gain members. They begin with `size`, which is their `sizeof` or 0,
+//   and zero means the default in every other member, so start from `{0}`. Other structs are final.
 // - Structs with a member named `opaque` are state: you supply the storage, and a call fills it.
 //   Their other members are for you to read.
 
@@ -21,6 +21,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// Initialisers that stay whole when their structs gain members.
+#define TCB_SCHEMA(name, row_size, fields, field_count, keys, key_count) \
+    {sizeof(tcb_schema), name, row_size, fields, field_count, keys, key_count}
+#define TCB_LOAD_OPTIONS(layout) {sizeof(tcb_load_options), layout, TCB_STRINGS_COPIED, NULL}
 
 // Tables start at multiples of this, and all measured sizes are multiples of it.
 #define TCB_ARENA_ALIGN 16
@@ -173,7 +178,7 @@ typedef struct tcb_column_info {
 
 // A loaded table. It points into its arena, can be copied, and can be read from any thread.
 typedef struct tcb_table {
-    uint64_t opaque[10];
+    uint64_t opaque[16];
     // The array of your structs in the layout of rows, and null in the others.
     const void *rows;
     // The number of rows.
@@ -209,7 +214,8 @@ typedef struct tcb_matches {
     uint32_t count;
 } tcb_matches;
 
-// Memory that tables are loaded into, one after another. Start from `{memory, size, 0, 0}`.
+// Memory that tables are loaded into, one after another. Start from `{memory, size, 0, 0}`, and keep to
+// that one struct: a load in steps notices only calls that go through it. Empty it with `used = 0`.
 // Bytes outside the first and last multiple of `TCB_ARENA_ALIGN` are not used.
 typedef struct tcb_arena {
     // The first byte.
@@ -231,7 +237,7 @@ typedef struct tcb_linker {
 // For each value of a field, the row of another table that it refers to. It points into its arena, where it
 // takes 4 bytes a value, and for an array 4 more a row and 4 at the end, rounded up to `TCB_ARENA_ALIGN`.
 typedef struct tcb_links {
-    uint64_t opaque[10];
+    uint64_t opaque[16];
 } tcb_links;
 
 // The rows that one row's values refer to.

@@ -24,7 +24,7 @@ static inline uint32_t game_match(tcb_matches matches, uint32_t place) {
 static inline tcb_status game_load_file(
     const void *bytes, size_t size, const tcb_schema *schema, tcb_layout layout, tcb_arena *arena, tcb_table *table,
     tcb_error *error) {
-    const tcb_load_options options = {sizeof options, layout, TCB_STRINGS_COPIED, NULL};
+    const tcb_load_options options = TCB_LOAD_OPTIONS(layout);
     tcb_file file;
     const tcb_status status = tcb_file_open(TCB_ABI_VERSION, bytes, size, NULL, &file, error);
     if (status != TCB_OK && error) error->table = schema->name;
@@ -110,9 +110,8 @@ static const tcb_field game_item_fields[] = {
     {11, "upgrade", offsetof(game_item, upgrade), TCB_TYPE_I32, TCB_OPTIONAL, 0, 0},
 };
 static const tcb_key game_item_keys[] = {{{1}, 0}, {{2}, 0}};
-static const tcb_schema game_item_schema = {
-    sizeof(tcb_schema), "Item", sizeof(game_item), game_item_fields, 10, game_item_keys, 2,
-};
+static const tcb_schema game_item_schema =
+    TCB_SCHEMA("Item", sizeof(game_item), game_item_fields, 10, game_item_keys, 2);
 
 // Loaded in the rows layout.
 typedef struct game_item_table {
@@ -173,9 +172,8 @@ static const tcb_field game_zone_fields[] = {
     {5, "scene", offsetof(game_zone, scene), TCB_TYPE_UUID, 0, 0, 0},
 };
 static const tcb_key game_zone_keys[] = {{{1}, 0}};
-static const tcb_schema game_zone_schema = {
-    sizeof(tcb_schema), "Zone", sizeof(game_zone), game_zone_fields, 5, game_zone_keys, 1,
-};
+static const tcb_schema game_zone_schema =
+    TCB_SCHEMA("Zone", sizeof(game_zone), game_zone_fields, 5, game_zone_keys, 1);
 
 // Loaded in the rows layout.
 typedef struct game_zone_table {
@@ -248,9 +246,8 @@ static const tcb_field game_monster_fields[] = {
     {8, "respawn", offsetof(game_monster, respawn), TCB_TYPE_TICKS, 0, 0, 0},
 };
 static const tcb_key game_monster_keys[] = {{{1}, 0}, {{3}, TCB_KEY_MANY}};
-static const tcb_schema game_monster_schema = {
-    sizeof(tcb_schema), "Monster", sizeof(game_monster), game_monster_fields, 8, game_monster_keys, 2,
-};
+static const tcb_schema game_monster_schema =
+    TCB_SCHEMA("Monster", sizeof(game_monster), game_monster_fields, 8, game_monster_keys, 2);
 
 // Loaded in the rows layout.
 typedef struct game_monster_table {
@@ -314,9 +311,8 @@ static const tcb_field game_drop_fields[] = {
     {4, "count", offsetof(game_drop, count), TCB_TYPE_I32, 0, 0, 0},
 };
 static const tcb_key game_drop_keys[] = {{{1, 2}, 0}, {{1}, TCB_KEY_MANY}};
-static const tcb_schema game_drop_schema = {
-    sizeof(tcb_schema), "Drop", sizeof(game_drop), game_drop_fields, 4, game_drop_keys, 2,
-};
+static const tcb_schema game_drop_schema =
+    TCB_SCHEMA("Drop", sizeof(game_drop), game_drop_fields, 4, game_drop_keys, 2);
 
 // Loaded in the columns layout.
 typedef struct game_drop_table {
@@ -401,9 +397,8 @@ static const tcb_field game_festival_fields[] = {
     {6, "daily_gifts", offsetof(game_festival, daily_gifts), TCB_TYPE_I32, TCB_ARRAY | TCB_HOLES, 0, 0},
 };
 static const tcb_key game_festival_keys[] = {{{1}, 0}};
-static const tcb_schema game_festival_schema = {
-    sizeof(tcb_schema), "Festival", sizeof(game_festival), game_festival_fields, 6, game_festival_keys, 1,
-};
+static const tcb_schema game_festival_schema =
+    TCB_SCHEMA("Festival", sizeof(game_festival), game_festival_fields, 6, game_festival_keys, 1);
 
 // Loaded in the rows layout.
 typedef struct game_festival_table {
@@ -454,9 +449,8 @@ static const tcb_field game_level_fields[] = {
     {3, "health", offsetof(game_level, health), TCB_TYPE_I32, 0, 0, 0},
 };
 static const tcb_key game_level_keys[] = {{{1}, 0}};
-static const tcb_schema game_level_schema = {
-    sizeof(tcb_schema), "Level", sizeof(game_level), game_level_fields, 3, game_level_keys, 1,
-};
+static const tcb_schema game_level_schema =
+    TCB_SCHEMA("Level", sizeof(game_level), game_level_fields, 3, game_level_keys, 1);
 
 // Loaded in the compact layout.
 typedef struct game_level_table {

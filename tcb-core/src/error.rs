@@ -65,7 +65,7 @@ kinds! {
     KeyLimit = 35, "a key of {f} bytes is over the limit of {e}; raise the key limit";
     BufferTooSmall = 36, "the buffer holds {f}; give it {e}";
     ScratchTooSmall = 37, "the scratch has {f} bytes; give it {e}";
-    ArenaTooSmall = 38, "the arena has {f} bytes free; give it at least {e}";
+    ArenaTooSmall = 38, "the arena has {f} bytes free and this needs at least {e}; see `tcb budget`";
     OutOfMemory = 39, "{e} bytes cannot be allocated";
     TypeMismatch = 40, "the file has {F}, the field is {E}";
     CodeTooNarrow = 41, "{f} strings do not fit {e} codes; use a wider code";

@@ -29,6 +29,11 @@ impl Error {
             as_text(table.as_ref()).unwrap_or_default(),
             as_text(field.as_ref()).unwrap_or_default(),
         );
+        // A caller that cannot read a file passes none of its bytes.
+        if self.kind == ErrorKind::Truncated && self.found == 0 {
+            out.text("the file is missing or empty");
+            return out.0;
+        }
         out.sentence(self);
         if self.kind.is_damage() {
             out.text("; the file is damaged, so export it again");

@@ -14,7 +14,8 @@ use crate::status::TCB_ERROR_MISUSE;
 pub const TCB_ARENA_ALIGN: usize = 16;
 const _: () = assert!(TCB_ARENA_ALIGN == Arena::ALIGN);
 
-/// Memory that tables are loaded into, one after another. Start from `{memory, size, 0, 0}`.
+/// Memory that tables are loaded into, one after another. Start from `{memory, size, 0, 0}`, and keep to
+/// that one struct: a load in steps notices only calls that go through it. Empty it with `used = 0`.
 /// Bytes outside the first and last multiple of `TCB_ARENA_ALIGN` are not used.
 #[repr(C)]
 pub struct tcb_arena {

@@ -34,7 +34,7 @@ impl State for tcb_linker {
 /// takes 4 bytes a value, and for an array 4 more a row and 4 at the end, rounded up to `TCB_ARENA_ALIGN`.
 #[repr(C)]
 pub struct tcb_links {
-    opaque: [u64; 10],
+    opaque: [u64; 16],
 }
 
 impl State for tcb_links {

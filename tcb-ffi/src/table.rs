@@ -16,7 +16,7 @@ use crate::value::tcb_str;
 /// A loaded table. It points into its arena, can be copied, and can be read from any thread.
 #[repr(C)]
 pub struct tcb_table {
-    opaque: [u64; 10],
+    opaque: [u64; 16],
     /// The array of your structs in the layout of rows, and null in the others.
     pub rows: *const c_void,
     /// The number of rows.

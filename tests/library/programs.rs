@@ -61,7 +61,8 @@ fn the_game_reloads_and_survives_a_bad_reload() {
 
     let played = run(game.args(["examples/data/tables", "examples/data/sheets"]));
     assert!(
-        played.contains("Not loaded: Item: the file has 0 bytes") && played.ends_with("forges 불꽃검.\n"),
+        played.contains("Not loaded: Item: the file is missing or empty")
+            && played.ends_with("forges 불꽃검.\n"),
         "{played}"
     );
 }

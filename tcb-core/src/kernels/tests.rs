@@ -189,3 +189,15 @@ fn the_portable_utf8_check_agrees_at_every_boundary() {
         }
     }
 }
+
+/// Callers check their indexes first, so nothing else reaches these guards of `unsafe`.
+#[test]
+fn an_index_just_past_the_entries_is_not_followed() {
+    use super::checked_once::{gather, gather_in_place, join_short};
+    let (entries, mut indexes, mut out) = (&[7u32, 8, 9][..2], [0, 2], [0; 2]);
+    gather(entries, &indexes, &mut out, |entry| entry);
+    gather_in_place(entries, &mut indexes, |entry| entry);
+    let joined =
+        join_short(&mut indexes, &[(0u32, 1u32); 3][..2], &[0; 64], &mut [0; 64], 0, |_, _, _, _| true);
+    assert_eq!((out, indexes, joined), ([0; 2], [0, 2], (0, 0)));
+}

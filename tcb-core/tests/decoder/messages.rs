@@ -18,6 +18,7 @@ fn a_message_names_the_place_the_figures_and_the_cure() {
         "tag 7, byte 1002: index -1 is outside a list of 10; the file is damaged, so export it again"
     );
     assert_eq!(Error::new(ErrorKind::BufferTooSmall, 0, 90).message(), "the buffer holds 0; give it 90");
+    assert_eq!(tcb_core::File::open(&[]).unwrap_err().message(), "the file is missing or empty");
     assert!(Error::new(ErrorKind::IllegalEncoding, 13, 0).message().starts_with("BITPACK is not legal here"));
     assert!(Error::new(ErrorKind::BadByte, i64::MIN, 0).message().contains(&i64::MIN.to_string()));
 }

@@ -103,10 +103,8 @@ impl Header<'_> {
             lists.push(format!("static const tcb_key {keys}[] = {{{}}};", commas(entries)));
         }
         let (name, field_count, key_count) = (string(&plan.table.name), plan.columns.len(), plan.keys.len());
-        let members = format!(
-            "sizeof(tcb_schema), {name}, sizeof({row}), {fields}, {field_count}, {keys}, {key_count},"
-        );
-        lists.push(block(format!("static const tcb_schema {schema} ="), members) + ";");
+        let members = format!("{name}, sizeof({row}), {fields}, {field_count}, {keys}, {key_count}");
+        lists.push(format!("static const tcb_schema {schema} =\n    TCB_SCHEMA({members});"));
         lines(lists)
     }
 }
