@@ -170,7 +170,12 @@ impl Column {
         self.pins.check(tag, self.column_type())
     }
 
-    pub(crate) fn reorder(&mut self, order: &[usize]) {
+    /// Puts the rows in this order.
+    ///
+    /// # Panics
+    ///
+    /// If `order` names a row that the column lacks, or the column's parts do not fit each other.
+    pub fn reorder(&mut self, order: &[usize]) {
         let ranges: Vec<_> = self.ranges().collect();
         let element_order: Vec<_> = order.iter().flat_map(|&row| ranges[row].clone()).collect();
         self.values.reorder(&element_order);

@@ -53,14 +53,20 @@ impl Table {
     /// Sorts the rows by the columns with these tags, ascending, keeping the order of equal rows.
     /// Absent rows come first, and strings are ordered by their bytes.
     pub fn sort_by(&mut self, tags: &[u32]) -> Result<(), Error> {
+        let order = self.order_by(tags)?;
+        self.columns.iter_mut().for_each(|column| column.reorder(&order));
+        Ok(())
+    }
+
+    /// The rows in the order that [`sort_by`](Self::sort_by) would give them, for [`Column::reorder`].
+    pub fn order_by(&self, tags: &[u32]) -> Result<Vec<usize>, Error> {
         self.check()?;
         let mut order: Vec<usize> = (0..self.rows).collect();
         for &tag in tags.iter().rev() {
             let cells: Vec<_> = self.column(tag).ok_or(Error::NoSuchColumn { tag })?.cells().collect();
             order.sort_by_key(|&row| &cells[row]);
         }
-        self.columns.iter_mut().for_each(|column| column.reorder(&order));
-        Ok(())
+        Ok(order)
     }
 
     fn check(&self) -> Result<(), Error> {

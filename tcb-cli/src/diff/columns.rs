@@ -1,5 +1,7 @@
 //! Two generations of one table, tag by tag.
 
+use std::collections::HashSet;
+
 use super::generation::Source;
 use super::{Diff, Entry, Generation, Outcome, Verdict};
 use crate::schema::{Field, FieldType, Scalar, Shape, Table};
@@ -9,6 +11,7 @@ type Side<'a> = (&'a Generation, &'a Table);
 
 pub(super) fn compare(old: Side<'_>, new: Side<'_>, diff: &mut Diff) {
     let removed = old.1.fields.iter().filter(|field| new.1.field_by_tag(field.tag).is_none());
+    let moved = moved(old, new);
     for field in new.1.fields.iter().chain(removed) {
         let tag = field.tag;
         let named = [new, old].into_iter().find_map(|side| name_of(side, tag));
@@ -16,7 +19,7 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, diff: &mut Diff) {
             table: new.1.name.clone(),
             tag: Some(tag),
             name: named.map(Into::into),
-            changes: changes(old, new, tag),
+            changes: changes(old, new, tag, moved.contains(&tag)),
             old_reads_new: load(old, new, tag),
             new_reads_old: load(new, old, tag),
         };
@@ -80,7 +83,18 @@ fn missing(table: &Table, field: &Field) -> Result<(), String> {
     Ok(())
 }
 
-fn changes(old: Side<'_>, new: Side<'_>, tag: u32) -> Vec<String> {
+/// The tags whose place differs, among those that both have, so that adding a column does not move the rest.
+fn moved(old: Side<'_>, new: Side<'_>) -> HashSet<u32> {
+    if [old, new].iter().any(|side| side.0.source == Source::Baseline) {
+        return HashSet::new();
+    }
+    let [before, after] = [(old.1, new.1), (new.1, old.1)].map(|(own, other)| {
+        own.fields.iter().map(|field| field.tag).filter(move |&tag| other.field_by_tag(tag).is_some())
+    });
+    before.zip(after).filter_map(|(was, is)| (was != is).then_some(is)).collect()
+}
+
+fn changes(old: Side<'_>, new: Side<'_>, tag: u32, moved: bool) -> Vec<String> {
     let (before, after) = match (old.1.field_by_tag(tag), new.1.field_by_tag(tag)) {
         (Some(before), Some(after)) => (before, after),
         (None, added) => return Vec::from_iter(added.map(|field| format!("added as {}", field.field_type))),
@@ -90,12 +104,7 @@ fn changes(old: Side<'_>, new: Side<'_>, tag: u32) -> Vec<String> {
     if let Some((was, _)) = name_of(old, tag).zip(name_of(new, tag)).filter(|(was, is)| was != is) {
         changes.push(format!("renamed from {was}"));
     }
-    // Counted among the columns that both have, so that adding one does not move the rest.
-    let rank = |own: &Table, other: &Table| {
-        own.fields.iter().filter(|field| other.field_by_tag(field.tag).is_some()).position(|f| f.tag == tag)
-    };
-    if rank(old.1, new.1) != rank(new.1, old.1) && ![old, new].iter().any(|s| s.0.source == Source::Baseline)
-    {
+    if moved {
         changes.push("moved".into());
     }
     let (was, is) = (type_of(old, before, after), type_of(new, after, before));

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
+use tcb_core::Plan;
+use tcb_write::{Column, Table};
 
 mod column;
 pub mod html;
@@ -79,16 +81,23 @@ impl TableReport {
     /// Measures every column as it is and, if `sort_by` has tags, in the order of those columns.
     pub fn new(path: &Path, file: &TableFile<'_>, sort_by: &[u32]) -> Result<Self> {
         let (plans, open) = (file.verify()?, file.open()?);
-        let mut data = tcb_write::Table::decode(&open).map_err(|error| file.explain(error))?;
-        let columns = plans.iter().zip(&data.columns).map(|(plan, data)| ColumnReport::new(file, plan, data));
-        let mut columns = columns.collect::<Result<Vec<_>>>()?;
-        let mut sorted = None;
-        if !sort_by.is_empty() {
-            data.sort_by(sort_by)?;
-            let changes = columns.iter_mut().zip(&data.columns).map(|(column, data)| column.add_sorted(data));
-            let by = sort_by.iter().map(|&tag| file.column_name(tag)).collect();
-            sorted = Some(SortedTable { by, change: changes.sum::<Result<_>>()? });
+        // A column at a time: a few bytes each can stand for more than fits in memory together.
+        let decode = |plan: &Plan<'_>| Column::decode(plan.column()).map_err(|error| file.explain(error));
+        let keys = plans.iter().filter(|plan| sort_by.contains(&plan.column().tag())).map(decode);
+        let keys = Table::new(open.rows(), keys.collect::<Result<_>>()?);
+        let order = (!sort_by.is_empty()).then(move || keys.order_by(sort_by)).transpose()?;
+        let (mut columns, mut change) = (Vec::new(), 0);
+        for plan in &plans {
+            let mut data = decode(plan)?;
+            let mut column = ColumnReport::new(file, plan, &data)?;
+            if let Some(order) = &order {
+                data.reorder(order);
+                change += column.add_sorted(&data)?;
+            }
+            columns.push(column);
         }
+        let by = sort_by.iter().map(|&tag| file.column_name(tag)).collect();
+        let sorted = order.map(|_| SortedTable { by, change });
         columns.sort_by_key(|column| Reverse(column.bytes));
         let bytes = open.bytes().len() as u64;
         let header_bytes = bytes - columns.iter().map(|column| column.bytes).sum::<u64>();

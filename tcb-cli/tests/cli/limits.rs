@@ -1,8 +1,10 @@
-//! Files over a limit are refused by every subcommand, in little memory and at once.
+//! Files over a limit are refused by every subcommand, in little memory and at once. Those within are read.
 #![cfg(target_os = "linux")]
 
 use std::collections::BTreeSet;
-use std::process::Command;
+use std::process::{Command, Output};
+
+use tcb_write::{Column, Table, Values};
 
 use crate::support::Scratch;
 
@@ -26,6 +28,16 @@ const USES: &[(&str, &str)] = &[
 const READ_NO_FILES: &[&str] = &["completions", "help"];
 const SCHEMA: &str = "version = 1\n[tables.Item]\nfields = [{ tag = 1, name = 'id', type = 'i32' }]\n";
 
+fn limited(scratch: &Scratch, limits: &str, line: &str) -> Output {
+    let (mut shell, script) = (Command::new("sh"), format!("{limits} && exec \"$0\" {line}"));
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_tcb")]).current_dir(scratch.path("")).env_clear();
+    shell.output().unwrap()
+}
+
+fn copies(values: &Values, tags: impl Iterator<Item = u32>) -> Vec<u8> {
+    Table::new(values.len(), tags.map(|tag| Column::new(tag, values.clone())).collect()).encode().unwrap()
+}
+
 #[test]
 fn every_subcommand_is_listed() {
     let help = Scratch::new().ok("--help");
@@ -47,10 +59,7 @@ fn within_256_megabytes_and_a_second() {
     assert_eq!(names.len(), 8);
     for (name, (line, cause)) in names.iter().flat_map(|name| USES.iter().map(move |each| (name, each))) {
         let line = line.replace("FILE", &format!("refused/{name}.tcb"));
-        let script = format!("ulimit -v 262144 && ulimit -t 1 && exec \"$0\" {line}");
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_tcb")]).current_dir(scratch.path("")).env_clear();
-        let output = shell.output().unwrap();
+        let output = limited(&scratch, "ulimit -v 262144 && ulimit -t 1", &line);
         let errors = String::from_utf8_lossy(&output.stderr);
         assert!(
             output.status.code() == Some(1) && errors.contains(cause),
@@ -58,4 +67,23 @@ fn within_256_megabytes_and_a_second() {
             output.status
         );
     }
+}
+
+#[test]
+fn no_subcommand_holds_all_columns_at_once() {
+    let scratch = Scratch::new();
+    // Decoded, they take 8 MB together.
+    scratch.write("Wide.tcb", copies(&Values::strings(vec!["a"; 5000]), 1..=100));
+    for (line, _) in USES.iter().filter(|(line, cause)| *cause == "limit of" && !line.contains("--schema")) {
+        let output = limited(&scratch, "ulimit -d 6000", &line.replace("FILE", "Wide.tcb"));
+        assert!(output.status.success(), "tcb {line}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+}
+
+#[test]
+fn tables_at_the_column_limit_can_be_compared() {
+    let (scratch, values) = (Scratch::new(), Values::Bool(vec![true]));
+    scratch.write("old.tcb", copies(&values, 1..=4096));
+    scratch.write("new.tcb", copies(&values, (1..=4094).chain([4096, 4095])));
+    assert_eq!(scratch.ok("diff old.tcb new.tcb").matches("moved").count(), 2);
 }
