@@ -2,13 +2,14 @@
 
 use tcb_core::format::Encoding;
 use tcb_core::{
-    ErrorKind, Field, FieldType, File, Key, KeyPart, Layout, LoadOptions, Row, Schema, ValueType, load,
+    ErrorKind, Field, FieldType, File, Key, KeyPart, Layout, LoadOptions, Options, Row, Schema, ValueType,
+    load,
 };
 use tcb_write::{Column, Level, Values};
 
 use crate::support::loaded::{LAYOUTS, Memory, encoded, measured, with_table};
 use crate::support::sets;
-use crate::support::wire::file;
+use crate::support::wire::{counters, file};
 
 const INT: FieldType = FieldType::scalar(ValueType::I32);
 
@@ -90,4 +91,18 @@ fn only_lengths_that_are_stored_apart_have_an_encoding() {
         }
     }
     assert!(!outcomes.contains(&0));
+}
+
+#[test]
+fn segments_and_what_is_joined_from_them_share_the_text_limit() {
+    // The segment "ab", and an entry that has it twice.
+    let block = [counters([1, 0, 2]), b"ab".into(), counters([1, 2, 0, 0, 0])].concat();
+    let bytes = file(1, &[(1, 6, Encoding::DictSeg, block)]);
+    let refusals = [5, 6].map(|limit| {
+        let mut options = Options::default();
+        options.limits.text_bytes = limit;
+        let column = File::open_with(&bytes, &options).unwrap().column(1).unwrap();
+        column.measure(&mut [0; 100]).err().map(|error| error.kind())
+    });
+    assert_eq!(refusals, [Some(ErrorKind::TextLimit), None]);
 }
