@@ -57,5 +57,6 @@ def check_instructions(target: Target) -> list[str]:
         )
         each = f"{(simd - idle) / ROWS:.1f} with {target.simd}, {(portable - idle) / ROWS:.1f} portable"
         lines.append(f"instructions a value, {name}: {each}")
-        require(simd < portable, lines[-1])
+        # By more than choosing the kernels accounts for.
+        require(simd - idle < 0.98 * (portable - idle), lines[-1])
     return lines
