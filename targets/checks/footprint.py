@@ -11,6 +11,7 @@ from .table import Target
 KIB = 1024
 # All that a program calls to decode any encoding of any shape.
 BY_COLUMN = {"tcb_file_open", "tcb_column_open", "tcb_column_expand", "tcb_column_read", "tcb_column_read_shape"}
+ROWS = {"tcb_file_open", "tcb_load", "tcb_table_index", "tcb_find_integer", "tcb_find_bytes"}
 # What misses its budget may not grow.
 CEILINGS = {"code without the envelope": 43_520}
 
@@ -41,21 +42,19 @@ def check_footprint(target: Target) -> list[str]:
     archive = target.prefix / "lib" / target.library
     everything = header_functions()
     plain = everything - ENVELOPE
-    require(BY_COLUMN <= everything, f"tcb.h lacks {BY_COLUMN - everything}")
+    require(BY_COLUMN | ROWS <= everything, f"tcb.h lacks {(BY_COLUMN | ROWS) - everything}")
     programs = [
-        ("by column", BY_COLUMN, 12 * KIB),
-        ("without the envelope", plain, 32 * KIB),
-        ("with the envelope", everything, None),
+        ("by column", BY_COLUMN, 12 * KIB, 2 * KIB),
+        ("for rows", ROWS, None, 2 * KIB),
+        ("without the envelope", plain, 32 * KIB, 2 * KIB),
+        ("with the envelope", everything, None, 3 * KIB),
     ]
-    verdicts = []
-    for name, functions, budget in programs:
+    chains, verdicts = deepest_calls(archive), []
+    for name, functions, code_budget, stack_budget in programs:
         program = link(archive, functions, target.work / f"{name.replace(' ', '-')}.elf")
-        verdicts.append(judge(f"code {name}", flash_size(program), budget))
-
-    chains = deepest_calls(archive)
-    for (name, functions, _), budget in zip(programs, [2 * KIB, 2 * KIB, 3 * KIB]):
+        verdicts.append(judge(f"code {name}", flash_size(program), code_budget))
         chain = max((chains[function] for function in sorted(functions)), key=depth)
-        line, passed = judge(f"stack {name}", depth(chain), budget)
+        line, passed = judge(f"stack {name}", depth(chain), stack_budget)
         verdicts.append((line if passed else f"{line}\n{describe(chain)}", passed))
     lines = [line if passed else f"OVER BUDGET: {line}" for line, passed in verdicts]
     require(all(passed for _, passed in verdicts), "\n".join(lines))
