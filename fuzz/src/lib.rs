@@ -20,6 +20,12 @@ pub fn plant(seeds: impl Iterator<Item = Vec<u8>>) {
     }
 }
 
+/// Each table under several nonces, since one set of choices may never read its values.
+pub fn file_seeds() -> impl Iterator<Item = Vec<u8>> {
+    let others = |nonce| samples::seeds().map(move |file| samples::with_nonce(file, nonce));
+    samples::seeds().chain((1..6).flat_map(others))
+}
+
 /// Mutates as libFuzzer does, and most often puts the block lengths right, or few inputs would pass opening.
 /// At times it changes only the nonce, which tries other schemas and calls on the same table.
 pub fn mutate_file(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
@@ -42,7 +48,7 @@ pub fn mutate_file(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> 
 #[macro_export]
 macro_rules! file_target {
     ($check:path) => {
-        libfuzzer_sys::fuzz_target!(init: $crate::plant($crate::samples::seeds()), |input: &[u8]| $check(input));
+        libfuzzer_sys::fuzz_target!(init: $crate::plant($crate::file_seeds()), |input: &[u8]| $check(input));
         libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
             $crate::mutate_file(data, size, max_size, seed)
         });
