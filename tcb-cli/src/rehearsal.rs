@@ -67,7 +67,7 @@ impl<'s> Rehearsal<'s> {
     fn dangling(&self, from: &OwnedTable, field: &Field) -> Option<String> {
         let reference = field.references.as_ref()?;
         let (target, loaded) = self.loaded.iter().find(|(table, _)| table.name == reference.table)?;
-        let key = target.keys.iter().position(|key| key.fields == [reference.field.as_str()])?;
+        let key = target.key_of(reference)?;
         let (values, index) = (from.table().field(field.tag)?, loaded.table().index(key)?);
         let resolve =
             |size: usize| Links::resolve(&values, &index, &mut Arena::new(&mut vec![0; size])).err();

@@ -172,8 +172,7 @@ fn links(tables: &[TablePlan<'_>], names: &mut Scope) -> Vec<Link> {
         let ColumnPlan { field, flat, .. } = &tables[table].columns[column];
         let reference = field.references.as_ref()?;
         let target = find_table(tables, &reference.table)?;
-        let key =
-            tables[target].table.keys.iter().position(|key| key.fields == [reference.field.as_str()])?;
+        let key = tables[target].table.key_of(reference)?;
         let name = names.claim(&format!("{} {flat}", tables[table].member), Case::Snake);
         Some(Link { name, table, column, target, key })
     };

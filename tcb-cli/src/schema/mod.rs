@@ -164,6 +164,11 @@ impl Table {
         self.fields.iter().find(|field| field.tag == tag)
     }
 
+    /// The place among its keys of the one that `reference` means.
+    pub fn key_of(&self, reference: &Reference) -> Option<usize> {
+        self.keys.iter().position(|key| key.fields == [reference.field.as_str()])
+    }
+
     /// The fields that are each a unique key on their own. A reference means the first, unless it says.
     pub fn identifiers(&self) -> impl Iterator<Item = &str> {
         self.keys.iter().filter(|key| key.unique && key.fields.len() == 1).map(|key| key.fields[0].as_str())

@@ -187,10 +187,11 @@ fn unpack(ColumnPlan { field, path, flat }: &ColumnPlan<'_>) -> String {
             let (element, inner) = (format!("{value}[at]"), if of.holes { ".value" } else { "" });
             let get = flagged(of.holes, &element, format!("tcb_reader_get({reader}, at, &{element}{inner})"));
             let each = format!("for (size_t at = 0; at != {length}; ++at) {get}");
-            let presence = || {
-                format!("size_t length;\n{}\n{each}", own(format!("tcb_reader_length({reader}, &length)")))
-            };
-            if of.optional { format!("{{\n{}\n}}", indented(&presence())) } else { each }
+            if !of.optional {
+                return each;
+            }
+            let presence = own(format!("tcb_reader_length({reader}, &length)"));
+            format!("{{\n{}\n}}", indented(&lines(["size_t length;".into(), presence, each])))
         }
     }
 }
