@@ -16,6 +16,7 @@ pub mod generate;
 pub mod in_memory;
 pub mod integrity;
 pub mod keys;
+pub mod limits;
 pub mod manifest;
 pub mod output;
 pub mod problems;

@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use tcb_core::{Column, ErrorKind, File, Header, Limits, Options, Plan, envelope};
+use tcb_core::{Column, ErrorKind, File, Header, Options, Plan, envelope};
 
 use crate::cells::Shower;
 use crate::files;
 use crate::keys::{KeyArgs, Keys};
+use crate::limits::Limits;
 use crate::problems::Problems;
 use crate::schema::{Field, Schema, Table};
 
@@ -21,9 +22,9 @@ pub struct ReadArgs {
     /// The table in the schema [default: the file's name]
     #[arg(long, value_name = "NAME", requires = "schema")]
     pub table: Option<String>,
-    /// Lift the limits on rows, columns, elements and text, for files that you trust
-    #[arg(long)]
-    pub no_limits: bool,
+    /// How large a table may be.
+    #[command(flatten)]
+    pub limits: Limits,
     /// Where the keys are.
     #[command(flatten)]
     pub keys: KeyArgs,
@@ -32,12 +33,7 @@ pub struct ReadArgs {
 impl ReadArgs {
     /// Reads the keys and the schema.
     pub fn reader(&self) -> Result<TableReader> {
-        let mut options = Options::default();
-        if self.no_limits {
-            let limits = &mut options.limits;
-            [limits.rows, limits.columns, limits.elements, limits.text_bytes, limits.key_bytes] =
-                [Limits::CEILING; 5];
-        }
+        let options = self.limits.loader_options();
         let keys = self.keys.load()?;
         let schema = self.schema.as_deref().map(Schema::load).transpose()?;
         Ok(TableReader { schema, table: self.table.clone(), keys, options })

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::diff::{Diff, Entry, Generation, Outcome, Verdict};
 use crate::keys::KeyArgs;
+use crate::limits::Limits;
 use crate::problems::{Problems, note};
 use crate::schema::Schema;
 use crate::table_file::ReadArgs;
@@ -41,9 +42,8 @@ pub struct Args {
     /// Print JSON, with the unchanged columns too
     #[arg(long)]
     json: bool,
-    /// Lift the limits on rows, columns, elements and text, for files that you trust
-    #[arg(long)]
-    no_limits: bool,
+    #[command(flatten)]
+    limits: Limits,
     #[command(flatten)]
     keys: KeyArgs,
 }
@@ -72,8 +72,7 @@ impl Game {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let reader =
-        ReadArgs { keys: args.keys.clone(), no_limits: args.no_limits, ..Default::default() }.reader()?;
+    let reader = ReadArgs { keys: args.keys.clone(), limits: args.limits, ..Default::default() }.reader()?;
     let names = args.schema.as_deref().map(Schema::load).transpose()?;
     let old = Generation::load(&args.old, &reader, names.as_ref())?;
     let new = Generation::load(&args.new, &reader, names.as_ref())?;

@@ -8,6 +8,7 @@ use tcb_write::Column;
 
 use crate::draft::Draft;
 use crate::keys::KeyArgs;
+use crate::limits::Limits;
 use crate::problems::{Problems, Usage, note};
 use crate::schema::{Field, FieldType, Schema, Table};
 use crate::table_file::{ReadArgs, TableReader};
@@ -32,9 +33,8 @@ pub struct Args {
     /// Replace the file if it exists
     #[arg(long, requires = "output")]
     force: bool,
-    /// Lift the limits on rows, columns, elements and text, for tables that you trust
-    #[arg(long)]
-    no_limits: bool,
+    #[command(flatten)]
+    limits: Limits,
     #[command(flatten)]
     sheets: sheet::Options,
     #[command(flatten)]
@@ -50,8 +50,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
             path.display()
         )));
     }
-    let reader =
-        ReadArgs { keys: args.keys.clone(), no_limits: args.no_limits, ..Default::default() }.reader()?;
+    let reader = ReadArgs { keys: args.keys.clone(), limits: args.limits, ..Default::default() }.reader()?;
     let (mut draft, mut problems) = (Draft::default(), Problems::default());
     let extensions = [sheet::EXTENSIONS, files::TABLE_EXTENSIONS].concat();
     let mut paths = files::find_all(&args.inputs, &extensions, &mut problems);
