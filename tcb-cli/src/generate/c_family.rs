@@ -1,9 +1,7 @@
 //! What C and C++ spell alike.
 
-use tcb_core::ValueType;
+use minijinja::Environment;
 
-use super::blueprint::{Blueprint, Labelled, StructMember};
-use super::names::original;
 use crate::problems::Usage;
 
 /// Those of both languages, so that either compiler takes the C header.
@@ -32,8 +30,15 @@ pub(super) fn check_identifiers<'n>(parts: impl IntoIterator<Item = &'n str>) ->
     bad.map_or(Ok(()), |part| Err(Usage(format!("--namespace: `{part}` is reserved or not an identifier"))))
 }
 
+pub(super) fn add_filters(templates: &mut Environment<'_>) {
+    templates.add_filter("literal", string);
+    templates.add_filter("int32", int32);
+    templates.add_filter("mask", mask);
+    templates.add_filter("comment", comment);
+}
+
 /// A literal with the UTF-8 of `text`, whatever character set the compiler reads its source in.
-pub(super) fn string(text: &str) -> String {
+fn string(text: &str) -> String {
     let escaped = text.bytes().map(|byte| match byte {
         // Two question marks can start a trigraph.
         b'"' | b'\\' | b'?' => format!("\\{}", char::from(byte)),
@@ -44,43 +49,15 @@ pub(super) fn string(text: &str) -> String {
 }
 
 /// The least value has no literal: its digits alone do not fit.
-pub(super) fn int32(value: i32) -> String {
+fn int32(value: i32) -> String {
     if value == i32::MIN { "INT32_MIN".into() } else { value.to_string() }
 }
 
-pub(super) fn mask(bit: i32) -> String {
+fn mask(bit: i32) -> String {
     if bit == 63 { "INT64_MIN".into() } else { format!("INT64_C(1) << {bit}") }
 }
 
-/// The types that need no header of ours.
-pub(super) fn number_type(value: ValueType) -> &'static str {
-    match value {
-        ValueType::Bool => "bool",
-        ValueType::I64 | ValueType::Ticks => "int64_t",
-        ValueType::F32 => "float",
-        ValueType::F64 => "double",
-        ValueType::Code32 => "uint32_t",
-        _ => "int32_t",
-    }
-}
-
-/// `line`, and after it the schema's spelling if `identifier` does not show it.
-pub(super) fn with_original(line: String, name: &str, identifier: &str) -> String {
-    with_comment(line, original(name, identifier))
-}
-
-pub(super) fn with_comment(line: String, comment: Option<String>) -> String {
-    comment.map_or(line.clone(), |comment| format!("{line}  // {comment}"))
-}
-
-pub(super) fn member(blueprint: &Blueprint<'_>, member: &StructMember<'_>, declaration: String) -> String {
-    with_comment(declaration + ";", blueprint.remark(member))
-}
-
-/// A `switch` on `value` that returns the first label of each value, given the labels' `constants`.
-pub(super) fn label_switch(labelled: &Labelled<'_>, constants: impl Iterator<Item = String>) -> String {
-    let mut seen = std::collections::HashSet::new();
-    let firsts = labelled.labels.iter().zip(constants).filter(|((_, value), _)| seen.insert(**value));
-    let cases = firsts.map(|((label, _), constant)| format!("case {constant}: return {};", string(label)));
-    super::block("switch (value)", super::lines(cases))
+/// The end of a line that may have a remark.
+fn comment(remark: Option<&str>) -> String {
+    remark.map(|remark| format!("  // {remark}")).unwrap_or_default()
 }

@@ -1,12 +1,16 @@
 //! Source code that loads a schema's tables.
+//!
+//! `model` says what there is to generate. Each language's module spells its types and claims its further
+//! identifiers, and the code itself is in `templates/`, in the syntax that `render` describes.
 
 use anyhow::Result;
 
-mod blueprint;
 mod c;
 mod c_family;
 mod cpp;
+mod model;
 pub(crate) mod names;
+mod render;
 mod rust;
 
 use crate::schema::Schema;
@@ -29,42 +33,9 @@ pub enum Language {
 
 /// The file's text. `namespace` is the C++ namespace, or the prefix of every name in C.
 pub fn generate(schema: &Schema, language: Language, namespace: &str) -> Result<String> {
-    let sections = match language {
-        Language::Cpp => cpp::sections(schema, namespace)?,
-        Language::C => c::sections(schema, namespace)?,
-        Language::Rust => rust::sections(schema)?,
-    };
-    Ok(paragraphs([NOTICE.into()].into_iter().chain(sections)) + "\n")
-}
-
-/// Joins the parts that are not empty with blank lines.
-fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
-    let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-    parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n")
-}
-
-fn lines(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
-fn commas(parts: impl IntoIterator<Item = impl ToString>) -> String {
-    parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-/// `head`, then `body` indented between braces.
-fn block(head: impl std::fmt::Display, body: impl AsRef<str>) -> String {
-    match body.as_ref() {
-        "" => format!("{head} {{}}"),
-        body => format!("{head} {{\n{}\n}}", indented(body)),
+    match language {
+        Language::Cpp => cpp::generate(schema, namespace),
+        Language::C => c::generate(schema, namespace),
+        Language::Rust => rust::generate(schema),
     }
-}
-
-/// `wrapper<inner>` if it is needed, and otherwise `inner`.
-fn wrapped(wrapper: &str, needed: bool, inner: String) -> String {
-    if needed { format!("{wrapper}<{inner}>") } else { inner }
-}
-
-fn indented(text: &str) -> String {
-    let indent = |line: &str| if line.is_empty() { String::new() } else { format!("    {line}") };
-    text.lines().map(indent).collect::<Vec<_>>().join("\n")
 }

@@ -14,6 +14,7 @@ int main() {
     assert(tables);
     const auto item = tables->aitem_by_class(7);
     assert(item->type == Option::Bul && has(item->n2nd, Class::OnFire2) && item->say_hi);
+    assert(label(Option{4}) == "${notice} ## {% raw %}\n% end");
     assert(tables->every[0].f90->size() == 2 && *(*tables->every[0].f90)[1] == Option::Null);
     printf("%s %d %d %d %s\n", item->ireum.c_str(), item->max_hp, item->max_hp_2, static_cast<int>(item->part.deep.int_),
            label(item->type).data());

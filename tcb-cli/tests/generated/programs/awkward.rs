@@ -11,6 +11,7 @@ fn main() {
     let tables = Tables::load(&mut Arena::new(&mut memory), read).unwrap();
     let item = tables.aitem.find_by_class(7).unwrap();
     assert!(item.type_ == Option_::BUL && item.n2nd == Class::ON_FIRE_2 && item.say_hi);
+    assert_eq!(Option_(4).label(), Some("${notice} ## {% raw %}\n% end"));
     assert_eq!(
         tables.every.get(0).map(|every| format!("{:?}", every.f90)).unwrap(),
         "Some([Some(NULL), Some(NULL)])"
