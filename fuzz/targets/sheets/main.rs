@@ -45,7 +45,9 @@ fn check_schema(text: &str) {
 
 /// A sheet that is accepted becomes a file that holds its values.
 fn check_sheet(path: &Path, bytes: &[u8], schema: Option<&Schema>) {
-    for source in sheet::read(path, bytes, &sheet::Options::default()).unwrap_or_default() {
+    let options = &sheet::Options::default();
+    let reading = sheet::Reading { options, schema, table: None, limits: Default::default() };
+    for source in sheet::read(path, bytes.to_vec(), &reading).unwrap_or_default() {
         let mut problems = Problems::default();
         let Some(typed) = source.into_typed(schema, &mut problems) else { continue };
         schema.inspect(|schema| integrity::check(std::slice::from_ref(&typed), schema, &mut problems));

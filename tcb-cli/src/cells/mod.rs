@@ -1,5 +1,7 @@
 //! Single values as people write and read them.
 
+use serde::{Deserialize, Serialize};
+
 mod number;
 mod parse;
 mod show;
@@ -11,7 +13,8 @@ pub use show::Shower;
 pub use time::date_ambiguity;
 
 /// The character between a number's whole part and its fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum Decimal {
     /// 1,234.5
     Point,
@@ -20,7 +23,8 @@ pub enum Decimal {
 }
 
 /// Which comes first in a date that ends with its year.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum DateOrder {
     /// 03/04/2025 is the 3rd of April
     Dmy,

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use tcb_core::File;
 
 use crate::keys::{KeyArgs, Keys};
+use crate::limits::Limits;
 use crate::manifest::{self, Manifest};
 use crate::problems::{Problems, Usage, note};
 use crate::schema::{Schema, Table, find_name};
@@ -43,6 +44,8 @@ pub struct Args {
     sort_by: Vec<String>,
     #[command(flatten)]
     sheets: sheet::Options,
+    #[command(flatten)]
+    limits: Limits,
     #[command(flatten)]
     keys: KeyArgs,
 }
@@ -90,8 +93,10 @@ fn read_tables(
     problems: &mut Problems,
 ) -> Result<Vec<Typed>> {
     let mut tables = Vec::new();
+    let reading =
+        sheet::Reading { options: &args.sheets, schema, table: args.table.as_deref(), limits: args.limits };
     for path in progress::over("reading", paths.to_vec(), |path| path.display().to_string()) {
-        let sources = files::read(&path).and_then(|bytes| sheet::read(&path, &bytes, &args.sheets));
+        let sources = files::read(&path).and_then(|bytes| sheet::read(&path, bytes, &reading));
         let mut sources = problems.keep(sources).unwrap_or_default();
         if let Some(chosen) =
             args.table.as_ref().and_then(|name| find_name(sources.iter().map(|s| s.name.as_str()), name))
@@ -104,6 +109,7 @@ fn read_tables(
         for source in sources {
             let source = Source { name: args.table.clone().unwrap_or(source.name), ..source };
             if let Some(mut typed) = source.into_typed(schema, problems) {
+                typed.notes.iter().for_each(note);
                 problems.keep(std::mem::take(&mut typed.ambiguities).or(()));
                 tables.push(typed);
             }

@@ -51,6 +51,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         )));
     }
     let reader = ReadArgs { keys: args.keys.clone(), limits: args.limits, ..Default::default() }.reader()?;
+    let reading = sheet::Reading { options: &args.sheets, schema: None, table: None, limits: args.limits };
     let (mut draft, mut problems) = (Draft::default(), Problems::default());
     let extensions = [sheet::EXTENSIONS, files::TABLE_EXTENSIONS].concat();
     let mut paths = files::find_all(&args.inputs, &extensions, &mut problems);
@@ -62,7 +63,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         } else if baseline::is_baseline(&path) {
             baseline::load(&path).map(|tables| draft.add_baseline(tables))
         } else {
-            add_sheets(&mut draft, &path, &args.sheets)
+            add_sheets(&mut draft, &path, &reading)
         };
         problems.keep(added);
     }
@@ -90,11 +91,11 @@ fn add_file(draft: &mut Draft, path: &Path, reader: &TableReader) -> Result<()> 
     draft.add_file(table, first.as_ref()).map_err(|cause| anyhow!("{}: {cause}", path.display()))
 }
 
-fn add_sheets(draft: &mut Draft, path: &Path, options: &sheet::Options) -> Result<()> {
+fn add_sheets(draft: &mut Draft, path: &Path, reading: &sheet::Reading<'_>) -> Result<()> {
     let mut problems = Problems::default();
-    for source in sheet::read(path, &files::read(path)?, options)? {
+    for source in sheet::read(path, files::read(path)?, reading)? {
         let Some(typed) = source.into_typed(None, &mut problems) else { continue };
-        typed.ambiguities.messages().iter().for_each(note);
+        typed.notes.iter().chain(typed.ambiguities.messages()).for_each(note);
         if let Err(cause) = draft.add_sheet(typed.table, typed.data.columns.first()) {
             problems.add(typed.origin, cause);
         }

@@ -13,8 +13,10 @@ mod check;
 mod fit;
 mod parse;
 mod print;
+pub mod sheet;
 mod types;
 
+pub use sheet::SheetSettings;
 pub use types::{FieldType, Scalar, Shape};
 
 /// The version of the schema file that is read and written.
@@ -47,6 +49,8 @@ pub struct Table {
     pub retired: Vec<u32>,
     /// How generated code holds the table in memory.
     pub layout: Layout,
+    /// How its sheet is saved and laid out.
+    pub sheet: SheetSettings,
 }
 
 /// One column of a table.

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Field, FieldType, Key, Labels, Layout, Reference, Schema, Table, VERSION, check};
+use super::{Field, FieldType, Key, Labels, Layout, Reference, Schema, SheetSettings, Table, VERSION, check};
 use crate::problems::Problems;
 
 #[derive(Deserialize)]
@@ -37,6 +37,8 @@ struct TableEntry {
     retired: Vec<u32>,
     #[serde(default)]
     layout: Layout,
+    #[serde(default)]
+    sheet: SheetSettings,
 }
 
 #[derive(Deserialize)]
@@ -128,8 +130,8 @@ fn build(entries: &SchemaEntry, source: &mut Source<'_>) -> Schema {
     let mut references = Vec::new();
     for (name, entry) in &entries.tables {
         source.check(name.span(), name.get_ref(), check::table_name(&schema, name.get_ref()));
-        let (name, retired) = (name.get_ref().clone(), entry.retired.clone());
-        let mut table = Table { name, retired, layout: entry.layout, ..Table::default() };
+        let (name, retired, sheet) = (name.get_ref().clone(), entry.retired.clone(), entry.sheet.clone());
+        let mut table = Table { name, retired, sheet, layout: entry.layout, ..Table::default() };
         for spanned in &entry.fields {
             let (span, entry) = (spanned.span(), spanned.get_ref());
             let subject = format!("{}.{}", table.name, entry.name);

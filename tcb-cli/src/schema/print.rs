@@ -25,6 +25,7 @@ impl Display for Schema {
             if !table.retired.is_empty() {
                 writeln!(f, "retired = {}", list(table.retired.iter().map(u32::to_string)))?;
             }
+            write!(f, "{}", table.sheet)?;
             writeln!(f, "fields = [")?;
             table.fields.iter().try_for_each(|field| self.write_field(field, f))?;
             writeln!(f, "]")?;

@@ -7,8 +7,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use crate::cells::{DateOrder, Decimal, Locale};
+use crate::cells::{Decimal, Locale};
 use crate::column_json::ColumnJson;
+use crate::limits::Limits;
+use crate::schema::Schema;
 
 mod cell;
 mod delimited;
@@ -18,24 +20,20 @@ mod json;
 mod typed;
 mod workbook;
 
+pub use crate::schema::SheetSettings as Options;
 pub use typed::Typed;
 
-/// What the user can say about sheets that leave it open.
-#[derive(Clone, Copy, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Ambiguous sheets")]
-pub struct Options {
-    /// The decimal mark, for numbers such as 1,234
-    #[arg(long, value_name = "MARK")]
-    pub decimal: Option<Decimal>,
-    /// The order of day and month, for dates such as 03/04/2025
-    #[arg(long, value_name = "ORDER")]
-    pub date_order: Option<DateOrder>,
-    /// The character between the cells of a CSV file [default: detected]
-    #[arg(long, value_name = "CHAR", value_parser = delimited::parse_delimiter)]
-    pub delimiter: Option<u8>,
-    /// The row that holds the headings, counted from 1 [default: detected]
-    #[arg(long, value_name = "ROW")]
-    pub header_row: Option<usize>,
+/// What applies to the files of one run.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    /// The settings from the command line.
+    pub options: &'a Options,
+    /// It may have settings of its own for each table.
+    pub schema: Option<&'a Schema>,
+    /// The table that a file of one sheet holds, if the user has named it.
+    pub table: Option<&'a str>,
+    /// How much a file may hold.
+    pub limits: Limits,
 }
 
 impl Options {
@@ -112,7 +110,12 @@ impl Sheet {
     /// A sheet of the rows that are not blank.
     fn of_grid(mut rows: Vec<Row>, options: &Options) -> Self {
         rows.retain(|row| row.filled().next().is_some());
-        Self { keys: None, rows, locale: options.locale(), header_row: options.header_row }
+        Self {
+            keys: None,
+            rows,
+            locale: options.locale(),
+            header_row: options.header_row.map(|rows| rows.last),
+        }
     }
 }
 
@@ -140,7 +143,11 @@ pub struct Source {
 pub const EXTENSIONS: &[&str] = &["csv", "tsv", "xlsx", "xlsm", "json", "jsonl", "ndjson"];
 
 /// The tables in a file's `bytes`. `path` gives the format and the names; it is not opened.
-pub fn read(path: &Path, bytes: &[u8], options: &Options) -> Result<Vec<Source>> {
+pub fn read(path: &Path, bytes: Vec<u8>, reading: &Reading<'_>) -> Result<Vec<Source>> {
+    let name = reading.table.map_or_else(|| crate::files::stem(path), str::to_owned);
+    let declared = reading.schema.and_then(|schema| schema.table(&name));
+    let options = &declared.map_or(reading.options.clone(), |table| table.sheet.or(reading.options));
+    let bytes = &bytes[..];
     let file = path.display().to_string();
     let extension = crate::files::extension(path);
     // Bytes that are not text become U+FFFD here, and are reported with their cells.
@@ -148,7 +155,8 @@ pub fn read(path: &Path, bytes: &[u8], options: &Options) -> Result<Vec<Source>>
     let tables = match extension.as_str() {
         "csv" | "tsv" | "txt" => {
             let (text, _, damaged) = decode();
-            let delimiter = options.delimiter.or((extension == "tsv").then_some(b'\t'));
+            let delimiter =
+                options.delimiter.map(|delimiter| delimiter.0).or((extension == "tsv").then_some(b'\t'));
             vec![(None, Content::Sheet(delimited::read(&text, damaged, delimiter, options)))]
         }
         "json" | "jsonl" | "ndjson" => {

@@ -25,6 +25,8 @@ pub struct Typed {
     pub inferred: bool,
     /// Cells that kept inference from choosing a type. Their columns are strings.
     pub ambiguities: Problems,
+    /// What the user should hear, for the caller to print in the order of the tables.
+    pub notes: Vec<String>,
     row_numbers: Vec<usize>,
     column_places: HashMap<u32, String>,
     bad_cells: HashSet<(usize, u32)>,
@@ -64,6 +66,7 @@ impl Source {
             origin,
             inferred: false,
             ambiguities: Problems::default(),
+            notes: Vec::new(),
             row_numbers: Vec::new(),
             column_places: HashMap::new(),
             bad_cells: HashSet::new(),

@@ -179,6 +179,9 @@ fn options_settle_what_a_sheet_leaves_open() {
 fn damaged_sheets_never_crash_the_reader() {
     let schema = tcb_cli::schema::Schema::parse(SCHEMA, "s").unwrap();
     let rng = &mut fastrand::Rng::with_seed(1);
+    let options = &Default::default();
+    let reading =
+        tcb_cli::sheet::Reading { options, schema: Some(&schema), table: None, limits: Default::default() };
     let mut encoded = 0;
     for _ in 0..3000 {
         let mut bytes = CLEAN.as_bytes().to_vec();
@@ -188,7 +191,7 @@ fn damaged_sheets_never_crash_the_reader() {
             bytes.splice(at..end, rng.choice(*b"\",;\r\n .-e0\0\xff\xef#"));
         }
         let mut problems = tcb_cli::problems::Problems::default();
-        for source in tcb_cli::sheet::read("t.csv".as_ref(), &bytes, &Default::default()).unwrap() {
+        for source in tcb_cli::sheet::read("t.csv".as_ref(), bytes, &reading).unwrap() {
             if let Some(typed) = source.into_typed(Some(&schema), &mut problems) {
                 encoded += typed.data.encode().map(|_| 1).unwrap();
             }
