@@ -57,6 +57,20 @@ pub fn verify(plan: &Plan<'_>) -> Result<()> {
     }
 }
 
+/// The bytes of all of a column's strings, with each repeat counted. It is 0 for other elements.
+pub fn text_bytes(plan: &Plan<'_>) -> Result<u64> {
+    if plan.column_type().element != Element::String {
+        return Ok(0);
+    }
+    with_dictionary(plan, |dictionary| {
+        let (mut cursor, mut batch, mut bytes) = (plan.cursor(), [""; 1024], 0);
+        while let count @ 1.. = cursor.read_strs(dictionary, &mut batch)? {
+            bytes += batch[..count].iter().map(|text| text.len() as u64).sum::<u64>();
+        }
+        Ok(bytes)
+    })
+}
+
 /// The dictionary is empty for RAW strings, which are read straight from the file.
 fn with_dictionary<T>(plan: &Plan<'_>, use_it: impl FnOnce(&Dictionary<'_>) -> Result<T>) -> Result<T> {
     let needs = plan.needs(Strings::Streamed);

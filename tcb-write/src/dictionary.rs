@@ -1,8 +1,10 @@
 //! The three dictionaries: plain, front-coded, and joined from segments.
+//!
+//! They borrow the column's text and are encoded on demand, as at most one of them is ever written.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
-use foldhash::HashMap;
+use hashbrown::HashTable;
 
 use crate::Encoding;
 use crate::integers::write_counters;
@@ -16,72 +18,119 @@ pub(crate) struct Distinct<T> {
 
 impl<T: Copy + Eq + Hash> Distinct<T> {
     pub fn new(values: impl Iterator<Item = T>) -> Self {
-        let (mut seen, mut entries) = (HashMap::default(), Vec::new());
-        let index_of = |value| {
-            *seen.entry(value).or_insert_with(|| {
+        // The table holds only positions, which is a sixth of what a map from the values would take.
+        let (mut seen, mut entries) = (HashTable::<u32>::new(), Vec::new());
+        let hasher = foldhash::fast::RandomState::default();
+        let index_of = |value: T| {
+            let is_it = |&entry: &u32| entries[entry as usize] == value;
+            let rehash = |&entry: &u32| hasher.hash_one(entries[entry as usize]);
+            let next = entries.len() as u32;
+            let entry = *seen.entry(hasher.hash_one(value), is_it, rehash).or_insert(next).get();
+            if entry == next {
                 entries.push(value);
-                entries.len() as i32 - 1
-            })
+            }
+            entry as i32
         };
         let indexes = values.map(index_of).collect();
         Self { entries, indexes }
     }
+
+    fn write_indexes(&self, layout: Encoding, out: &mut impl Sink) {
+        write_counters(layout, self.indexes.iter().copied(), out);
+    }
 }
 
-/// Encoded entries, and the indexes that follow them in either layout.
-pub(crate) struct Dictionary {
-    entries: Vec<u8>,
-    indexes: Vec<i32>,
+impl<const N: usize> Distinct<[u8; N]> {
+    /// The plain dictionary of values of a fixed width.
+    pub fn write(&self, index_layout: Encoding, out: &mut impl Sink) {
+        out.count(self.entries.len());
+        out.bytes(self.entries.as_flattened());
+        self.write_indexes(index_layout, out);
+    }
 }
 
-impl Dictionary {
-    pub fn plain<T>(distinct: &Distinct<T>, write_entry: impl Fn(&T, &mut Vec<u8>)) -> Self {
-        let mut entries = Vec::new();
-        entries.count(distinct.entries.len());
-        distinct.entries.iter().for_each(|entry| write_entry(entry, &mut entries));
-        Self { entries, indexes: distinct.indexes.clone() }
+/// Distinct strings, with their order by bytes.
+struct Sorted<'a> {
+    distinct: Distinct<&'a [u8]>,
+    /// The entries from the least to the greatest.
+    order: Vec<u32>,
+    /// Each entry's place in that order.
+    ranks: Vec<i32>,
+}
+
+impl<'a> Sorted<'a> {
+    fn new(strings: impl Iterator<Item = &'a [u8]>) -> Self {
+        let distinct = Distinct::new(strings);
+        let mut order: Vec<u32> = (0..distinct.entries.len() as u32).collect();
+        order.sort_unstable_by_key(|&entry| distinct.entries[entry as usize]);
+        let mut ranks = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(&entry, rank)| ranks[entry as usize] = rank);
+        Self { distinct, order, ranks }
     }
 
-    pub fn front_coded(distinct: &Distinct<&[u8]>) -> Self {
-        let mut order: Vec<usize> = (0..distinct.entries.len()).collect();
-        order.sort_unstable_by_key(|&entry| distinct.entries[entry]);
-        let mut entries = Vec::new();
-        entries.count(order.len());
-        let mut ranks = vec![0; order.len()];
+    fn write_front_coded(&self, out: &mut impl Sink) {
+        out.count(self.order.len());
         let mut previous: &[u8] = &[];
-        for (rank, entry) in order.into_iter().enumerate() {
-            let text = distinct.entries[entry];
+        for text in self.order.iter().map(|&entry| self.distinct.entries[entry as usize]) {
             let shared = previous.iter().zip(text).take_while(|(a, b)| a == b).count();
-            entries.count(shared);
-            entries.counted_bytes(&text[shared..]);
-            ranks[entry] = rank as i32;
+            out.count(shared);
+            out.counted_bytes(&text[shared..]);
             previous = text;
         }
-        Self { entries, indexes: distinct.indexes.iter().map(|&entry| ranks[entry as usize]).collect() }
     }
 
-    pub fn segmented(distinct: &Distinct<&[u8]>) -> Self {
-        let mut piece_counts = vec![0; distinct.entries.len()];
-        let pieces = distinct.entries.iter().enumerate().flat_map(|(entry, text)| {
-            text.chunk_by(|&left, &right| same_segment(left, right)).map(move |piece| (entry, piece))
+    /// For each string, its place in the front-coded list.
+    fn ranked(&self) -> impl Iterator<Item = i32> {
+        self.distinct.indexes.iter().map(|&entry| self.ranks[entry as usize])
+    }
+}
+
+/// All that the dictionaries of a column of strings are written from.
+pub(crate) struct StringDictionaries<'a> {
+    strings: Sorted<'a>,
+    /// The pieces of each distinct string, one string after another.
+    segments: Sorted<'a>,
+    piece_counts: Vec<u32>,
+}
+
+impl<'a> StringDictionaries<'a> {
+    pub fn new(values: impl Iterator<Item = &'a [u8]>) -> Self {
+        let strings = Sorted::new(values);
+        let mut piece_counts = vec![0; strings.order.len()];
+        let pieces = strings.distinct.entries.iter().zip(&mut piece_counts).flat_map(|(&text, count)| {
+            text.chunk_by(|&left, &right| same_segment(left, right)).inspect(|_| *count += 1)
         });
-        let segments = Distinct::new(pieces.map(|(entry, piece)| {
-            piece_counts[entry] += 1;
-            piece
-        }));
-        let Self { mut entries, indexes: pieces } = Self::front_coded(&segments);
-        entries.count(piece_counts.len());
-        let mut pieces = pieces.into_iter();
-        for count in piece_counts {
-            entries.count(count);
-            pieces.by_ref().take(count).for_each(|segment| entries.counter(segment.into()));
-        }
-        Self { entries, indexes: distinct.indexes.clone() }
+        Self { segments: Sorted::new(pieces), strings, piece_counts }
     }
 
-    pub fn write(&self, index_layout: Encoding, out: &mut impl Sink) {
-        out.bytes(&self.entries);
-        write_counters(index_layout, self.indexes.iter().copied(), out);
+    /// Writes the dictionary of `encoding`, and then the indexes.
+    pub fn write(&self, encoding: Encoding, index_layout: Encoding, out: &mut impl Sink) {
+        let distinct = &self.strings.distinct;
+        match encoding {
+            Encoding::Dict | Encoding::DictRle => {
+                out.count(distinct.entries.len());
+                distinct.entries.iter().for_each(|entry| out.counted_bytes(entry));
+                distinct.write_indexes(index_layout, out);
+            }
+            Encoding::DictFront | Encoding::DictFrontRle => {
+                self.strings.write_front_coded(out);
+                write_counters(index_layout, self.strings.ranked(), out);
+            }
+            _ => {
+                self.write_segmented(out);
+                distinct.write_indexes(index_layout, out);
+            }
+        }
+    }
+
+    fn write_segmented(&self, out: &mut impl Sink) {
+        self.segments.write_front_coded(out);
+        out.count(self.piece_counts.len());
+        let mut pieces = self.segments.ranked();
+        for &count in &self.piece_counts {
+            out.count(count as usize);
+            pieces.by_ref().take(count as usize).for_each(|segment| out.counter(segment.into()));
+        }
     }
 }
 

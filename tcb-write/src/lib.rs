@@ -33,7 +33,7 @@ mod values;
 
 pub use block::Candidate;
 pub use column::{Cell, Column, Elements};
-pub use decode::{Batches, measure, verify};
+pub use decode::{Batches, measure, text_bytes, verify};
 pub use error::Error;
 pub use pins::Level;
 pub use seal::seal;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::dictionary::{Dictionary, Distinct};
+use crate::dictionary::{Distinct, StringDictionaries};
 use crate::integers::{Bitpack, Nested, write_counters};
 use crate::sink::Sink;
 use crate::{Column, Encoding, Level, Values};
@@ -12,8 +12,35 @@ pub(crate) struct Stream<'a> {
     values: &'a Values,
     bitpack: Option<Bitpack>,
     whole: Option<Nested>,
-    /// Plain, then for strings front-coded and segmented.
-    dictionaries: Vec<Dictionary>,
+    dictionary: Option<Dictionary<'a>>,
+}
+
+enum Dictionary<'a> {
+    FourBytes(Distinct<[u8; 4]>),
+    EightBytes(Distinct<[u8; 8]>),
+    Strings(StringDictionaries<'a>),
+}
+
+impl<'a> Dictionary<'a> {
+    fn new(values: &'a Values) -> Option<Self> {
+        Some(match values {
+            Values::I64(all) => Self::EightBytes(Distinct::new(all.iter().map(|value| value.to_le_bytes()))),
+            Values::F32(all) => Self::FourBytes(Distinct::new(all.iter().map(|value| value.to_le_bytes()))),
+            Values::F64(all) => Self::EightBytes(Distinct::new(all.iter().map(|value| value.to_le_bytes()))),
+            Values::String(all) => {
+                Self::Strings(StringDictionaries::new(all.iter().map(|text| text.as_bytes())))
+            }
+            _ => return None,
+        })
+    }
+
+    fn write(&self, encoding: Encoding, index_layout: Encoding, out: &mut impl Sink) {
+        match self {
+            Self::FourBytes(distinct) => distinct.write(index_layout, out),
+            Self::EightBytes(distinct) => distinct.write(index_layout, out),
+            Self::Strings(dictionaries) => dictionaries.write(encoding, index_layout, out),
+        }
+    }
 }
 
 impl<'a> Stream<'a> {
@@ -26,23 +53,12 @@ impl<'a> Stream<'a> {
             _ => None,
         };
         let whole: Option<Vec<i32>> = match values {
-            Values::F32(values) => values.iter().map(|&value| whole_f32(value)).collect(),
-            Values::F64(values) => values.iter().map(|&value| whole_f64(value)).collect(),
+            Values::F32(values) => values.iter().map(|&value| whole(value.into())).collect(),
+            Values::F64(values) => values.iter().map(|&value| whole(value)).collect(),
             _ => None,
         };
-        let dictionaries = match values {
-            Values::I64(values) => fixed_width(values.iter().map(|value| value.to_le_bytes())),
-            Values::F32(values) => fixed_width(values.iter().map(|value| value.to_le_bytes())),
-            Values::F64(values) => fixed_width(values.iter().map(|value| value.to_le_bytes())),
-            Values::String(values) => {
-                let distinct = Distinct::new(values.iter().map(|value| value.as_bytes()));
-                let plain = Dictionary::plain(&distinct, |entry, out| out.counted_bytes(entry));
-                vec![plain, Dictionary::front_coded(&distinct), Dictionary::segmented(&distinct)]
-            }
-            _ => Vec::new(),
-        };
         let whole = whole.and_then(|integers| Nested::smallest(column, Level::Whole, &integers));
-        Self { values, bitpack, whole, dictionaries }
+        Self { values, bitpack, whole, dictionary: Dictionary::new(values) }
     }
 
     /// Whether `encoding`, which is legal for the element, can hold these values.
@@ -61,13 +77,8 @@ impl<'a> Stream<'a> {
 
     /// Writes all values under an encoding that [`fits`](Self::fits).
     pub fn write(&self, encoding: Encoding, out: &mut impl Sink) {
-        if let Some(index_layout) = encoding.indexes() {
-            let kind = match encoding {
-                Encoding::Dict | Encoding::DictRle => 0,
-                Encoding::DictFront | Encoding::DictFrontRle => 1,
-                _ => 2,
-            };
-            return self.dictionaries[kind].write(index_layout, out);
+        if let Some((dictionary, index_layout)) = self.dictionary.as_ref().zip(encoding.indexes()) {
+            return dictionary.write(encoding, index_layout, out);
         }
         match (encoding, self.values) {
             (Encoding::Raw, _) => self.write_raw(0..self.values.len(), out),
@@ -97,14 +108,7 @@ impl<'a> Stream<'a> {
     }
 }
 
-fn fixed_width<const N: usize>(values: impl Iterator<Item = [u8; N]>) -> Vec<Dictionary> {
-    vec![Dictionary::plain(&Distinct::new(values), |entry, out| out.bytes(entry))]
-}
-
-fn whole_f32(value: f32) -> Option<i32> {
-    Some(value as i32).filter(|&integer| (integer as f32).to_bits() == value.to_bits())
-}
-
-fn whole_f64(value: f64) -> Option<i32> {
+/// Judged as an f64, which holds every i32 exactly: as an f32, 2³¹ − 1 would round back to 2³¹.
+fn whole(value: f64) -> Option<i32> {
     Some(value as i32).filter(|&integer| f64::from(integer).to_bits() == value.to_bits())
 }

@@ -46,8 +46,8 @@ impl Table {
             file.bytes(&[column.column_type().to_wire(), encoding as u8]);
             file.bytes(&length.to_le_bytes());
         }
-        file.append(&mut blocks);
-        Ok(file)
+        blocks.splice(..0, file);
+        Ok(blocks)
     }
 
     /// Sorts the rows by the columns with these tags, ascending, keeping the order of equal rows.

@@ -188,6 +188,8 @@ fn whole_takes_only_floats_that_keep_their_bits() {
         assert!(!tries_whole(Values::F64(vec![1.0, value])), "{value}");
     }
     assert!(tries_whole(Values::F64(vec![0.0, 2_147_483_647.0, -2_147_483_648.0])));
+    assert!(!tries_whole(Values::F32(vec![1.0, 2_147_483_648.0])));
+    assert!(tries_whole(Values::F32(vec![2_147_483_520.0, -2_147_483_648.0])));
     let pinned = Column::new(7, Values::F32(vec![-0.0])).pin(Level::Values, Encoding::Whole);
     assert_eq!(Table::new(1, vec![pinned]).encode(), Err(Error::NotWhole { tag: 7 }));
 }
