@@ -51,7 +51,7 @@ impl Draft {
         }
         let mut tables: Vec<_> = self.files.into_values().chain(self.sheets.into_values()).collect();
         tables.iter_mut().for_each(finish_names);
-        Schema { tables, ..Schema::default() }
+        Schema { tables: tables.into_iter().collect(), ..Schema::default() }
     }
 }
 

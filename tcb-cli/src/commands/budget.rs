@@ -64,7 +64,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let mut tables = problems.or(tables)?;
     if let Some(schema) = &reader.schema {
         // Generated code loads in the schema's order, and the peak depends on the order.
-        tables.sort_by_key(|table| schema.tables.iter().position(|known| known.name == table.name));
+        tables.sort_by_cached_key(|table| schema.tables.position(&table.name));
         let lacking = schema.lacking(tables.iter().map(|table| table.name.clone()));
         if let Some(names) = lacking.filter(|_| args.paths.iter().any(|path| path.is_dir())) {
             let cause = format!("not counted, for want of a file: {names}");

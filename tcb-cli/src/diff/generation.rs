@@ -49,7 +49,7 @@ impl Generation {
         let baseline = beside.is_file().then(|| from_baseline(&beside)).transpose()?;
         let names = baseline.as_ref().or(names).cloned().unwrap_or_default();
         let source = if path.is_dir() { Source::Folder } else { Source::File };
-        let schema = Schema { tables: Vec::new(), ..names.clone() };
+        let schema = Schema { tables: Default::default(), ..names.clone() };
         let (mut generation, mut problems) =
             (Self { schema, source, ..Self::default() }, Problems::default());
         let paths = files::find(path, files::TABLE_EXTENSIONS)?;
@@ -65,7 +65,7 @@ impl Generation {
     fn add_file(&mut self, path: &Path, prefix: &str, reader: &TableReader, names: &Schema) -> Result<()> {
         let file = reader.read(path)?;
         let (known, name) = (names.table(&file.name), format!("{prefix}{}", file.name));
-        let is_new = self.schema.tables.iter().all(|table| table.name != name);
+        let is_new = self.schema.tables.exact(&name).is_none();
         ensure!(is_new, "{}: another file holds the table {name} too", path.display());
         let retired = known.map(|known| known.retired.clone()).unwrap_or_default();
         let mut table = Table { name, retired, ..Table::default() };
@@ -119,5 +119,5 @@ impl Generation {
 }
 
 fn from_baseline(path: &Path) -> Result<Schema> {
-    Ok(Schema { tables: baseline::load(path)?, ..Schema::default() })
+    Ok(Schema { tables: baseline::load(path)?.into_iter().collect(), ..Schema::default() })
 }

@@ -37,7 +37,7 @@ impl Table {
 
 pub(super) fn table_name(schema: &Schema, name: &str) -> Outcome {
     Table::check_name(name)?;
-    let twin = schema.tables.iter().any(|table| table.name.to_lowercase() == name.to_lowercase());
+    let twin = schema.tables.alike(name).any(|table| table.name.to_lowercase() == name.to_lowercase());
     require(!twin, "another table's name differs only in case, so their files would collide")
 }
 

@@ -3,6 +3,7 @@
 //! A schema from [`Schema::parse`] or [`Schema::load`] is consistent: every enum, bitset, key field and
 //! reference that it names exists, and names and tags are unique.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Context;
@@ -14,9 +15,12 @@ mod fit;
 mod parse;
 mod print;
 pub mod sheet;
-mod types;
 
 pub use sheet::SheetSettings;
+mod tables;
+mod types;
+
+pub use tables::Tables;
 pub use types::{FieldType, Scalar, Shape};
 
 /// The version of the schema file that is read and written.
@@ -33,7 +37,7 @@ pub struct Schema {
     /// Bitsets with labelled bits, by name.
     pub bitsets: IndexMap<String, Labels>,
     /// The tables in the file's order.
-    pub tables: Vec<Table>,
+    pub tables: Tables,
 }
 
 /// One table.
@@ -130,12 +134,12 @@ impl Schema {
 
     /// The table for a sheet or file stem, spelled exactly or as [`find_name`] allows.
     pub fn table(&self, name: &str) -> Option<&Table> {
-        find_name(self.tables.iter().map(|table| table.name.as_str()), name).map(|index| &self.tables[index])
+        self.tables.position(name).map(|index| &self.tables[index])
     }
 
     /// The list of the tables that none of `present` stands for, if there are any.
     pub fn lacking(&self, present: impl Iterator<Item = String>) -> Option<String> {
-        let present: Vec<_> = present.filter_map(|name| Some(self.table(&name)?.name.as_str())).collect();
+        let present: HashSet<_> = present.filter_map(|name| Some(self.table(&name)?.name.as_str())).collect();
         let names = self.tables.iter().map(|table| table.name.as_str());
         let lacking: Vec<_> = names.filter(|name| !present.contains(name)).collect();
         (!lacking.is_empty()).then(|| lacking.join(", "))

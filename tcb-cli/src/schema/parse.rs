@@ -181,7 +181,7 @@ fn resolve(schema: &Schema, field: &Field, entry: &ReferenceEntry) -> Result<Ref
         ReferenceEntry::Table(table) => (table, None),
         ReferenceEntry::Full { table, field } => (table, Some(field.as_str())),
     };
-    let target = schema.tables.iter().find(|target| &target.name == table);
+    let target = schema.tables.exact(table);
     let target = target.ok_or_else(|| format!("it refers to `{table}`, which is not a table"))?;
     let key = target.identifiers().find(|&key| wanted.is_none_or(|wanted| wanted == key));
     let key = key.and_then(|key| target.field(key)).ok_or_else(|| {
