@@ -11,10 +11,19 @@ pub struct Limits {
     /// The most bytes of one file, and of a workbook once it is unzipped
     #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.max_bytes)]
     max_bytes: u64,
-    /// The most cells of one sheet
+    /// The most cells of one file's sheets, with the elements of their arrays
     #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.max_cells)]
     max_cells: u64,
-    /// The most bytes of text of one sheet or table, with repeats counted
+    /// The most empty cells among a file's rows and columns, besides 32 for each filled one
+    #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.max_blanks)]
+    max_blanks: u64,
+    /// The most columns of one sheet
+    #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.max_columns)]
+    max_columns: u64,
+    /// The most bytes of text in one cell
+    #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.max_cell_text)]
+    max_cell_text: u64,
+    /// The most bytes of text of one file's sheets or of a table, with repeats counted
     #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.max_text)]
     max_text: u64,
     /// The most levels of records and arrays inside each other
@@ -33,6 +42,9 @@ impl Limits {
     pub const DEFAULT: Self = Self {
         max_bytes: 512 << 20,
         max_cells: 50_000_000,
+        max_blanks: 8_000_000,
+        max_columns: 16_384,
+        max_cell_text: 16 << 20,
         max_text: 512 << 20,
         max_nesting: 32,
         max_values: 100_000_000,
@@ -47,6 +59,21 @@ impl Limits {
     /// The limit on a sheet's cells.
     pub fn cells(&self) -> Limit {
         self.limit(self.max_cells, "cells", "--max-cells")
+    }
+
+    /// The limit on the empty cells of a sparse sheet.
+    pub fn blanks(&self) -> Limit {
+        self.limit(self.max_blanks, "empty cells among its rows and columns", "--max-blanks")
+    }
+
+    /// The limit on a sheet's columns.
+    pub fn columns(&self) -> Limit {
+        self.limit(self.max_columns, "columns", "--max-columns")
+    }
+
+    /// The limit on the text of one cell.
+    pub fn cell_text(&self) -> Limit {
+        self.limit(self.max_cell_text, "bytes in a cell", "--max-cell-text")
     }
 
     /// The limit on the text of a sheet or table.

@@ -4,6 +4,33 @@ use std::str::FromStr;
 
 use super::{Decimal, Locale};
 
+/// What stands between thousands under either decimal mark.
+const OTHER_SEPARATORS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
+
+/// The rest of a sentence about a whole number that has lost digits.
+pub const MAY_BE_ROUNDED: &str =
+    "may have been rounded by a spreadsheet: enter all its digits, in a cell of text";
+
+fn is_separator(c: char) -> bool {
+    matches!(c, '.' | ',') || OTHER_SEPARATORS.contains(&c)
+}
+
+/// Whether the text that shows a number of a thousand or more has them grouped.
+pub(super) fn has_thousands_separator(shown: &str) -> bool {
+    let from_digits = shown.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let rest = from_digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    from_digits.len() - rest.len() <= 3 && rest.starts_with(is_separator)
+}
+
+/// Whether `text` is what Excel saves to CSV for a number of twelve digits or more, such as `7.65612E+16`.
+pub fn is_rounded_id(text: &str) -> bool {
+    let [b'1'..=b'9', b'.' | b',', fraction @ .., b'E', b'+', b'1'..=b'9', b'0'..=b'9'] = text.as_bytes()
+    else {
+        return false;
+    };
+    fraction.iter().all(u8::is_ascii_digit)
+}
+
 /// `text` as Rust spells it, if it is a number with this decimal mark.
 fn respell(text: &str, decimal: Decimal) -> Option<String> {
     let (mark, group) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
@@ -18,7 +45,7 @@ fn respell(text: &str, decimal: Decimal) -> Option<String> {
         _ => (text, String::new()),
     };
     let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
-    let groups: Vec<_> = whole.split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
+    let groups: Vec<_> = whole.split(|c| c == group || OTHER_SEPARATORS.contains(&c)).collect();
     let (first, later) = groups.split_first()?;
     let well_grouped = later.is_empty()
         || ((1..=3).contains(&first.len()) && !first.starts_with('0') && later.iter().all(|g| g.len() == 3));
@@ -43,8 +70,22 @@ pub fn uses_mark(text: &str) -> Option<Decimal> {
 
 const AMBIGUITY_CURE: &str = "write it without separators, or pass --decimal point or --decimal comma";
 
-/// The one reading of `text`. In a field of integers, `1.000` has two.
+/// The one reading of `text`, which in a list has no thousands separator.
 fn resolve(text: &str, locale: Locale, integer: bool) -> Result<Option<String>, String> {
+    const GROUPED: &str = "is ambiguous, one element or several: write a;b;c, with no thousands separators";
+    let reading = only_reading(text, locale, integer);
+    let separators = || text.trim_end_matches(|c| c == '%' || is_separator(c)).matches(is_separator).count();
+    match &reading {
+        Ok(Some(number)) if locale.in_list && separators() > usize::from(number.contains('.')) => {
+            Err(GROUPED.into())
+        }
+        Err(_) if locale.in_list && integer => Err(GROUPED.into()),
+        _ => reading,
+    }
+}
+
+/// In a field of integers, `1.000` has two readings.
+fn only_reading(text: &str, locale: Locale, integer: bool) -> Result<Option<String>, String> {
     if let Some(decimal) = locale.decimal {
         return Ok(respell(text, decimal));
     }
@@ -68,18 +109,26 @@ pub(super) fn integer(text: &str, locale: Locale) -> Result<i128, String> {
         }
     }
     let number = resolve(text, locale, true)?.filter(|_| !text.ends_with('%')).ok_or(NOT_WHOLE)?;
-    if number.contains('e') {
-        // Excel shows, and saves to CSV, six digits of any number of twelve or more.
-        return match number.parse::<f64>() {
-            Ok(value) if value.abs() >= 1e11 => {
-                Err("may have been rounded by a spreadsheet: enter all its digits, in a cell of text".into())
-            }
-            Ok(value) if value.fract() == 0.0 => Ok(value as i128),
-            _ => Err(NOT_WHOLE.into()),
-        };
+    // Excel shows, and saves to CSV, six digits of any number of twelve or more.
+    if !locale.exact && number.contains('e') && number.parse::<f64>().is_ok_and(|value| value.abs() >= 1e11) {
+        return Err(MAY_BE_ROUNDED.into());
     }
-    let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
-    whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0')).ok_or(NOT_WHOLE.into())
+    whole(&number).ok_or(NOT_WHOLE.into())
+}
+
+/// The exact value of a number as Rust spells it, if that is whole. One that no field holds is the largest i128.
+fn whole(number: &str) -> Option<i128> {
+    let (mantissa, exponent) = number.split_once('e').unwrap_or((number, "0"));
+    let (before, after) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let all_digits = format!("{before}{after}");
+    let digits = all_digits.trim_end_matches('0');
+    if matches!(digits, "" | "-") {
+        return Some(0);
+    }
+    let zeroes =
+        exponent.parse::<i64>().ok()? + (all_digits.len() - digits.len()) as i64 - after.len() as i64;
+    let scale = 10i128.checked_pow(zeroes.try_into().ok()?);
+    Some(digits.parse::<i128>().ok().and_then(|digits| digits.checked_mul(scale?)).unwrap_or(i128::MAX))
 }
 
 /// The nearest float. `NaN` and `inf` must be spelled out: no number overflows into them.
@@ -100,7 +149,7 @@ pub(super) fn float<F: FromStr + Copy + Into<f64>>(text: &str, locale: Locale) -
     Ok(value)
 }
 
-fn significant_digits(number: &str) -> String {
+pub(super) fn significant_digits(number: &str) -> String {
     let digits: String = number.chars().take_while(|&c| c != 'e').filter(char::is_ascii_digit).collect();
     digits.trim_matches('0').into()
 }

@@ -3,7 +3,7 @@
 use tcb_write::{Element, Value};
 use uuid::Uuid;
 
-use super::{Locale, number, time};
+use super::{Locale, invisible_character, narrowed, number, saved_bool, time, unguarded};
 use crate::schema::{Labels, Scalar, find_name};
 
 /// Reads values of one type.
@@ -21,9 +21,19 @@ impl Reader<'_> {
     /// The value of `text`, or the rest of a sentence about it that gives the cause and the cure.
     /// Spaces around it are ignored, unless it is a string.
     pub fn read<'t>(&self, text: &'t str) -> Result<Value<'t>, String> {
+        if *self.scalar == Scalar::Plain(Element::String) {
+            return Ok(Value::String(text));
+        }
         let trimmed = text.trim();
+        self.read_trimmed(trimmed).or_else(|cause| {
+            let plain = narrowed(unguarded(trimmed).unwrap_or(trimmed));
+            let again = if plain == trimmed { Err(cause) } else { self.read_trimmed(plain.trim()) };
+            again.map_err(|cause| invisible_character(text).unwrap_or(cause))
+        })
+    }
+
+    fn read_trimmed(&self, trimmed: &str) -> Result<Value<'static>, String> {
         Ok(match self.scalar {
-            Scalar::Plain(Element::String) => Value::String(text),
             Scalar::Plain(Element::Bool) => Value::Bool(parse_bool(trimmed)?),
             Scalar::Plain(Element::I64) => Value::I64(self.integer(trimmed)?),
             Scalar::Plain(Element::F32) => Value::F32(number::float(trimmed, self.locale)?),
@@ -83,6 +93,6 @@ fn parse_bool(text: &str) -> Result<bool, &'static str> {
     match text.to_ascii_lowercase().as_str() {
         "true" | "yes" | "y" | "1" => Ok(true),
         "false" | "no" | "n" | "0" => Ok(false),
-        _ => Err("is not a bool: write true or false"),
+        _ => saved_bool(&text.to_uppercase()).ok_or("is not a bool: write true or false"),
     }
 }

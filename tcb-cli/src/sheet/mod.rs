@@ -1,27 +1,27 @@
 //! Designers' sheets, from a file's bytes to typed tables. `docs/sheets.md` has the rules.
 //!
-//! [`read`] turns each format into the same untyped [`Sheet`], and [`Source::into_typed`] finds its
-//! headings, takes types from the schema or infers them, and reads every cell.
+//! There are two steps. [`read`] has `formats` turn any file into the same `grid` of untyped cells. Then
+//! [`Source::into_typed`] has `table` find the headings and the data in it, and read every cell as its type.
+//! Neither prints or shares anything, so tables can be read on several threads.
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::cells::{Decimal, Locale};
 use crate::column_json::ColumnJson;
 use crate::limits::Limits;
 use crate::schema::Schema;
 
-mod cell;
-mod delimited;
-mod headings;
-mod infer;
-mod json;
-mod typed;
-mod workbook;
+mod allowance;
+mod formats;
+mod grid;
+mod table;
 
 pub use crate::schema::SheetSettings as Options;
-pub use typed::Typed;
+use allowance::Allowance;
+use formats::{delimited, json, ods, xls, xlsb, xlsx};
+use grid::Grid;
+pub use table::Typed;
 
 /// What applies to the files of one run.
 #[derive(Clone, Copy)]
@@ -36,94 +36,41 @@ pub struct Reading<'a> {
     pub limits: Limits,
 }
 
-impl Options {
-    fn locale(&self) -> Locale {
-        Locale { decimal: self.decimal, date_order: self.date_order, maybe_commas: false }
+impl<'a> Reading<'a> {
+    fn declared(&self, sheet: &str) -> Option<&'a crate::schema::Table> {
+        self.schema?.table(self.table.unwrap_or(sheet.trim()))
+    }
+
+    fn settings(&self, sheet: &str) -> Options {
+        self.declared(sheet).map_or_else(|| self.options.clone(), |table| table.sheet.or(self.options))
+    }
+
+    /// The sheet of this name, with nothing known of it but its cells.
+    fn sheet(&self, name: &str, grid: Grid) -> Sheet {
+        let (settings, limits) = (self.settings(name), self.limits);
+        Sheet { grid, keys: None, maybe_commas: false, notes: Vec::new(), settings, limits }
     }
 }
 
-/// What a cell that is not blank holds.
-#[derive(Clone, Debug, PartialEq)]
-enum Entry {
-    /// Text that may spell a value of any type.
-    Text(String),
-    /// A number that its file marks as one, so that no locale applies.
-    Number(String),
-    /// Text that its file marks as a string, so that it is not inferred to be anything else.
-    String(String),
-    /// A JSON array, with `None` for null.
-    List(Vec<Option<Entry>>),
-    /// What cannot be any value, with the cause and the cure.
-    Bad(String),
-}
-
-impl Entry {
-    fn text(&self) -> Option<&str> {
-        match self {
-            Self::Text(text) | Self::Number(text) | Self::String(text) => Some(text),
-            Self::List(_) | Self::Bad(_) => None,
-        }
-    }
-
-    fn is_spaces(&self) -> bool {
-        matches!(self, Self::Text(text) if text.trim().is_empty())
-    }
-
-    fn locale(&self, sheet: Locale) -> Locale {
-        if matches!(self, Self::Number(_)) {
-            Locale { decimal: Some(Decimal::Point), ..sheet }
-        } else {
-            sheet
-        }
-    }
-}
-
-#[derive(Debug, Default)]
-struct Row {
-    /// As a spreadsheet shows it, from 1.
-    number: usize,
-    /// By ascending column. Blanks are left out, so that one far-off cell costs nothing.
-    cells: Vec<(usize, Entry)>,
-}
-
-impl Row {
-    fn get(&self, column: usize) -> Option<&Entry> {
-        self.cells.binary_search_by_key(&column, |&(at, _)| at).ok().map(|index| &self.cells[index].1)
-    }
-
-    fn filled(&self) -> impl Iterator<Item = &(usize, Entry)> {
-        self.cells.iter().filter(|(_, entry)| !entry.is_spaces())
-    }
-}
-
-/// Rows of cells that have no types yet.
-#[derive(Debug, Default)]
+/// Cells that have no types yet, and what their file and the user say about them.
+#[derive(Debug)]
 pub struct Sheet {
-    /// JSON names its columns. Other sheets have their headings in one of the rows.
+    grid: Grid,
+    /// JSON names its columns. Other sheets have their headings among the rows.
     keys: Option<Vec<String>>,
-    rows: Vec<Row>,
-    locale: Locale,
-    header_row: Option<usize>,
-}
-
-impl Sheet {
-    /// A sheet of the rows that are not blank.
-    fn of_grid(mut rows: Vec<Row>, options: &Options) -> Self {
-        rows.retain(|row| row.filled().next().is_some());
-        Self {
-            keys: None,
-            rows,
-            locale: options.locale(),
-            header_row: options.header_row.map(|rows| rows.last),
-        }
-    }
+    /// The file may come from a place where the comma is the decimal mark.
+    maybe_commas: bool,
+    /// What was left out of the grid.
+    notes: Vec<String>,
+    settings: Options,
+    limits: Limits,
 }
 
 /// What an input holds for one table.
 #[derive(Debug)]
 pub enum Content {
     /// Cells to be given types.
-    Sheet(Sheet),
+    Sheet(Box<Sheet>),
     /// Column JSON, which has its own.
     Columns(ColumnJson),
 }
@@ -140,41 +87,45 @@ pub struct Source {
 }
 
 /// The extensions of the files that [`read`] takes from a folder.
-pub const EXTENSIONS: &[&str] = &["csv", "tsv", "xlsx", "xlsm", "json", "jsonl", "ndjson"];
+pub const EXTENSIONS: &[&str] =
+    &["csv", "tsv", "xlsx", "xlsm", "xlsb", "xls", "ods", "json", "jsonl", "ndjson"];
 
 /// The tables in a file's `bytes`. `path` gives the format and the names; it is not opened.
 pub fn read(path: &Path, bytes: Vec<u8>, reading: &Reading<'_>) -> Result<Vec<Source>> {
-    let name = reading.table.map_or_else(|| crate::files::stem(path), str::to_owned);
-    let declared = reading.schema.and_then(|schema| schema.table(&name));
-    let options = &declared.map_or(reading.options.clone(), |table| table.sheet.or(reading.options));
-    let bytes = &bytes[..];
-    let file = path.display().to_string();
-    let extension = crate::files::extension(path);
-    // Bytes that are not text become U+FFFD here, and are reported with their cells.
-    let decode = || encoding_rs::UTF_8.decode(bytes);
-    let tables = match extension.as_str() {
-        "csv" | "tsv" | "txt" => {
-            let (text, _, damaged) = decode();
-            let delimiter =
-                options.delimiter.map(|delimiter| delimiter.0).or((extension == "tsv").then_some(b'\t'));
-            vec![(None, Content::Sheet(delimited::read(&text, damaged, delimiter, options)))]
-        }
-        "json" | "jsonl" | "ndjson" => {
-            let (text, _, damaged) = decode();
-            json::read(&file, &text, damaged, extension != "json", options)?
-        }
-        "xlsx" | "xlsm" => workbook::read(&file, bytes, options)?,
-        _ => bail!("{file}: this is not a sheet that tcb reads: save it as .csv, .tsv, .xlsx or .json"),
-    };
+    let (file, stem) = (path.display().to_string(), crate::files::stem(path));
+    let tables = tables(&crate::files::extension(path), &stem, &bytes, reading).context(file.clone())?;
     let source = |(sheet, content): (Option<String>, _)| Source {
         origin: sheet.as_ref().map_or(file.clone(), |sheet| format!("{file}, sheet {sheet}")),
-        name: sheet.map_or_else(|| crate::files::stem(path), |sheet| sheet.trim().into()),
+        name: sheet.map_or(stem.clone(), |sheet| sheet.trim().into()),
         content,
     };
     Ok(tables.into_iter().map(source).collect())
 }
 
-const NOT_UTF8: &str = "is not UTF-8: save the file as UTF-8 (in Excel, as \"CSV UTF-8\")";
+/// A file's tables, with their names if it gives them any.
+type Tables = Vec<(Option<String>, Content)>;
+
+fn tables(extension: &str, stem: &str, bytes: &[u8], reading: &Reading<'_>) -> Result<Tables> {
+    reading.limits.bytes().check(bytes.len() as u64)?;
+    let allowance = &mut Allowance::new(reading.limits);
+    let worksheets = match extension {
+        "csv" | "tsv" | "txt" => {
+            let sheet = delimited::read(stem, bytes, extension == "tsv", reading, allowance)?;
+            return Ok(vec![(None, Content::Sheet(sheet.into()))]);
+        }
+        "json" => return json::read(stem, bytes, reading, allowance),
+        "jsonl" | "ndjson" => return json::read_lines(stem, bytes, reading, allowance),
+        "xlsx" | "xlsm" => xlsx::read(bytes, reading, allowance)?,
+        "xlsb" => xlsb::read(bytes, reading, allowance)?,
+        "xls" => xls::read(bytes, reading, allowance)?,
+        "ods" => ods::read(bytes, reading, allowance)?,
+        _ => bail!("this is not a sheet that tcb reads: save it as .csv, .tsv, .xlsx, .ods or .json"),
+    };
+    let filled = worksheets.into_iter().filter(|(_, sheet)| sheet.grid.rows().any(|row| !row.is_blank()));
+    let tables: Tables = filled.map(|(name, sheet)| (Some(name), Content::Sheet(sheet.into()))).collect();
+    ensure!(!tables.is_empty(), "every sheet is empty, or has a name that starts with #");
+    Ok(tables)
+}
 
 /// A column's letters in a spreadsheet: A to Z, then AA.
 fn column_letters(column: usize) -> String {

@@ -1,0 +1,226 @@
+//! JSON rows: an array of objects, one object a line, or an object of such arrays.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use indexmap::IndexSet;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::Text;
+use crate::column_json::ColumnJson;
+use crate::sheet::grid::{Builder, Cell, Entry};
+use crate::sheet::{Allowance, Content, Reading, Sheet, Tables};
+use crate::text::excerpt;
+
+/// An object's members as written. A map would drop repeated keys, and a `Value` would round numbers.
+struct Members<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Members(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Members<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("rows as objects, such as [{\"id\": 1}]")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}
+
+pub fn read(name: &str, bytes: &[u8], reading: &Reading<'_>, allowance: &mut Allowance) -> Result<Tables> {
+    let text = Text::decode(bytes, &reading.settings(name));
+    let mut document = Document::new(&text, reading)?;
+    let whole = document.text;
+    if !whole.trim_start().starts_with('{') {
+        let rows: Vec<_> = document.parse(whole)?;
+        return Ok(vec![(None, document.sheet(name, rows.into_iter().map(Ok), allowance)?)]);
+    }
+    let Members(members) = document.parse(whole)?;
+    let is_array = |value: &RawValue| value.get().starts_with('[');
+    if members.iter().any(|(key, value)| key == "rows" && !is_array(value)) {
+        return Ok(vec![(None, Content::Columns(ColumnJson::parse(whole)?))]);
+    }
+    ensure!(!members.is_empty(), "there are no rows: write an array of objects");
+    let table = |(name, rows): (String, _)| {
+        let line = document.line_of(rows);
+        ensure!(is_array(rows), "line {line}: `{name}` is not an array of rows: write an array of objects");
+        let rows: Vec<_> = document.parse(rows.get())?;
+        let content = document.sheet(&name, rows.into_iter().map(Ok), allowance);
+        let content = content.with_context(|| format!("within `{name}`"))?;
+        Ok((Some(name), content))
+    };
+    members.into_iter().map(table).collect()
+}
+
+pub fn read_lines(
+    name: &str,
+    bytes: &[u8],
+    reading: &Reading<'_>,
+    allowance: &mut Allowance,
+) -> Result<Tables> {
+    let text = Text::decode(bytes, &reading.settings(name));
+    let mut document = Document::new(&text, reading)?;
+    let rows = serde_json::Deserializer::from_str(document.text).into_iter();
+    Ok(vec![(None, document.sheet(name, rows, allowance)?)])
+}
+
+/// A file's text. All values are slices of it, which is how their lines are known.
+struct Document<'a> {
+    text: &'a str,
+    reading: &'a Reading<'a>,
+    /// Lines are counted on from the last value that was asked for: its offset and its line.
+    counted: (usize, usize),
+}
+
+/// A value that is no object, under its dotted name.
+type Leaf<'a> = (String, &'a RawValue);
+
+impl<'a> Document<'a> {
+    fn new(Text { text, damage }: &'a Text<'a>, reading: &'a Reading<'a>) -> Result<Self> {
+        if let Some(cause) = damage {
+            let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+            bail!("line {}: the text {cause}", 1 + before.matches('\n').count());
+        }
+        // Values take memory before they are cells, and each but the last has a comma after it.
+        reading.limits.cells().check(text.matches(',').count() as u64)?;
+        Ok(Self { text, reading, counted: (0, 1) })
+    }
+
+    fn offset_of(&self, part: &str) -> usize {
+        part.as_ptr().addr() - self.text.as_ptr().addr()
+    }
+
+    /// Values must be asked for in the order of the file.
+    fn line_of(&mut self, value: &RawValue) -> usize {
+        let ((from, line), to) = (self.counted, self.offset_of(value.get()));
+        self.counted = (to, line + self.text[from..to].matches('\n').count());
+        self.counted.1
+    }
+
+    fn parse<T: Deserialize<'a>>(&self, part: &'a str) -> Result<T> {
+        serde_json::from_str(part).map_err(|error| self.locate(part, &error))
+    }
+
+    /// The error with the file's own line, and with the text before it, which shows the key.
+    fn locate(&self, part: &str, error: &serde_json::Error) -> anyhow::Error {
+        let lines_above: usize =
+            part.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let before =
+            &self.text[..self.text.floor_char_boundary(self.offset_of(part) + lines_above + error.column())];
+        let near: Vec<_> = before[before.floor_char_boundary(before.len().saturating_sub(50))..]
+            .split_whitespace()
+            .collect();
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        anyhow!("line {}, after {}: {cause}", 1 + before.matches('\n').count(), excerpt(&near.join(" ")))
+    }
+
+    fn sheet(
+        &mut self,
+        name: &str,
+        rows: impl Iterator<Item = serde_json::Result<&'a RawValue>>,
+        allowance: &mut Allowance,
+    ) -> Result<Content> {
+        let (mut keys, mut builder, mut buffer) = (IndexSet::new(), Builder::new(allowance), String::new());
+        for (row, number) in rows.zip(1..) {
+            let row = row.map_err(|error| self.locate(self.text, &error))?;
+            let (line, mut leaves) = (self.line_of(row), Vec::new());
+            self.flatten("", row, 1, &mut leaves, builder.allowance)?;
+            let mut values: Vec<_> = leaves
+                .into_iter()
+                .map(|(key, value)| (keys.insert_full(key).0, self.line_of(value), value))
+                .collect();
+            values.sort_by_key(|&(column, ..)| column);
+            self.reading.limits.columns().check(keys.len() as u64)?;
+            builder.allowance.take_cells(usize::from(values.is_empty()))?;
+            builder.start_row(number, line);
+            for same_key in values.chunk_by(|a, b| a.0 == b.0) {
+                let (column, own_line, value) = same_key[same_key.len() - 1];
+                let entry = match same_key.len() {
+                    1 if value.get().starts_with('[') => Some(Entry::List(value.get())),
+                    1 => element(value, &mut buffer),
+                    _ => Some(Entry::Bad { text: "", cause: "the row has this key twice: remove one" }),
+                };
+                if let Some(entry) = entry {
+                    builder.push(number, Cell { lines_down: own_line - line, ..Cell::new(column, entry) })?;
+                }
+            }
+        }
+        let grid = builder.finish()?;
+        let keys = Some(column_names(&keys, &grid.columns().collect()));
+        Ok(Content::Sheet(Sheet { keys, ..self.reading.sheet(name, grid) }.into()))
+    }
+
+    /// Gives the members of nested objects dotted names.
+    fn flatten(
+        &self,
+        prefix: &str,
+        object: &'a RawValue,
+        depth: u64,
+        leaves: &mut Vec<Leaf<'a>>,
+        allowance: &mut Allowance,
+    ) -> Result<()> {
+        allowance.limits.nesting().check(depth).with_context(|| format!("key {}", excerpt(prefix)))?;
+        for (key, value) in self.parse::<Members<'a>>(object.get())?.0 {
+            // The file has a record's name once, and each of its members gets a copy.
+            allowance.take_text(prefix.len())?;
+            if value.get().starts_with('{') {
+                self.flatten(&format!("{prefix}{key}."), value, depth + 1, leaves, allowance)?;
+            } else {
+                leaves.push((format!("{prefix}{key}"), value));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A record that is null in some rows has left a key of its own beside those of its members. It gets no name.
+fn column_names(keys: &IndexSet<String>, filled: &HashSet<usize>) -> Vec<String> {
+    let mut sorted: Vec<_> = keys.iter().collect();
+    sorted.sort();
+    let is_record = |key: &str| {
+        let prefix = format!("{key}.");
+        sorted
+            .get(sorted.partition_point(|other| **other < prefix))
+            .is_some_and(|other| other.starts_with(&prefix))
+    };
+    let name = |(column, key): (usize, &String)| match !filled.contains(&column) && is_record(key) {
+        true => String::new(),
+        false => key.clone(),
+    };
+    keys.iter().enumerate().map(name).collect()
+}
+
+/// The elements of `text`, if it is a JSON array.
+pub fn list(text: &str) -> Option<Vec<&RawValue>> {
+    serde_json::from_str(text).ok()
+}
+
+/// A plain value, or `None` for null. A string is put in `buffer`.
+pub fn element<'a>(value: &'a RawValue, buffer: &'a mut String) -> Option<Entry<'a>> {
+    let (text, bad) = (value.get(), |cause| Entry::Bad { text: "", cause });
+    Some(match text.bytes().next()? {
+        b'n' => return None,
+        b't' | b'f' => Entry::Bare(text),
+        b'"' => match serde_json::from_str(text) {
+            Ok(string) => {
+                *buffer = string;
+                Entry::String(buffer)
+            }
+            Err(_) => bad("the string has half a surrogate pair: correct it"),
+        },
+        b'[' | b'{' => bad("an array holds only plain values: give each member an array of its own"),
+        _ => Entry::Number(text),
+    })
+}

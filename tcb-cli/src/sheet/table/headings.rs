@@ -1,0 +1,227 @@
+//! The headings of a sheet's columns, and the field that each belongs to.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::findings::{Findings, Place};
+use super::header;
+use crate::cells::{invisible_character, narrowed, unguarded};
+use crate::schema::{Table, fold_name};
+use crate::sheet::grid::{Entry, Origin, Row};
+use crate::sheet::{Options, Sheet, column_letters};
+use crate::text::excerpt;
+
+pub(super) struct Heading {
+    pub column: usize,
+    /// Its groups from the top, then its own text.
+    pub parts: Vec<String>,
+    /// The column as messages name it.
+    pub place: String,
+}
+
+impl Heading {
+    pub fn text(&self) -> String {
+        self.parts.join(".")
+    }
+
+    /// The place of its cell in a row of a sheet.
+    pub fn in_row(&self, row: usize) -> Place<'_> {
+        Place { line: 0, row, column: &self.place }
+    }
+}
+
+pub(super) struct Headings<'a> {
+    /// The rows that they stand in. JSON has none.
+    pub rows: Vec<Row<'a>>,
+    /// Of the columns that are to be read, from the left.
+    pub read: Vec<Heading>,
+    /// Of the columns for notes, from the left.
+    pub notes: Vec<Heading>,
+}
+
+impl<'a> Headings<'a> {
+    pub fn find(sheet: &'a Sheet, table: Option<&Table>, findings: &mut Findings) -> Option<Self> {
+        let (rows, all) = match &sheet.keys {
+            Some(keys) => {
+                let heading = |(column, key): (usize, &String)| Heading {
+                    column,
+                    parts: vec![key.clone()],
+                    place: format!("key {key}"),
+                };
+                (
+                    Vec::new(),
+                    keys.iter().enumerate().filter(|(_, key)| !key.is_empty()).map(heading).collect(),
+                )
+            }
+            None => {
+                let rows = header::find(sheet, table).map_err(|cause| findings.problem("", cause)).ok()?;
+                let all = headings_of(&rows);
+                (rows, all)
+            }
+        };
+        let unreadable = report_unreadable(&rows, findings);
+        let names = table.map(FieldNames::of);
+        let is_field = |heading: &Heading| names.as_ref().is_some_and(|names| names.field(heading).is_some());
+        let is_for_notes =
+            |heading: &Heading| heading.parts.iter().any(|part| part.starts_with('#')) && !is_field(heading);
+        let (mut headings, mut seen) = (Self { rows, read: Vec::new(), notes: Vec::new() }, HashSet::new());
+        for heading in all {
+            if unreadable.contains(&heading.column) {
+                headings.notes.push(heading);
+            } else if is_for_notes(&heading) {
+                findings.note("", format_args!("skipped {}, as its heading starts with #", heading.place));
+                headings.notes.push(heading);
+            } else if seen.insert(heading.text()) {
+                headings.read.push(heading);
+            } else {
+                let cure =
+                    format!("rename one, or for two rows of headings {}", Options::cure("header-row", "1-2"));
+                findings.problem(
+                    format_args!(", {}", heading.place),
+                    format_args!("the heading is used twice: {cure}"),
+                );
+                headings.notes.push(heading);
+            }
+        }
+        Some(headings)
+    }
+
+    /// The index in `read` of a column's heading.
+    pub fn index_of(&self, column: usize) -> Option<usize> {
+        let at_its_place = self.read.get(column).is_some_and(|heading| heading.column == column);
+        if at_its_place {
+            Some(column)
+        } else {
+            self.read.binary_search_by_key(&column, |heading| heading.column).ok()
+        }
+    }
+
+    pub fn of_notes(&self, column: usize) -> Option<&Heading> {
+        self.notes
+            .binary_search_by_key(&column, |heading| heading.column)
+            .ok()
+            .map(|index| &self.notes[index])
+    }
+
+    /// Any column as messages name it.
+    pub fn place(&self, column: usize) -> String {
+        let heading = self.index_of(column).map(|index| &self.read[index]).or(self.of_notes(column));
+        heading.map_or_else(|| format!("column {}", column_letters(column)), |heading| heading.place.clone())
+    }
+
+    /// Each field's heading.
+    pub fn of_fields(&self, table: &Table, findings: &mut Findings) -> Vec<Option<&Heading>> {
+        let (names, mut found) = (FieldNames::of(table), vec![None::<&Heading>; table.fields.len()]);
+        for heading in &self.read {
+            let cause = match names.field(heading).map(|field| found[field].replace(heading)) {
+                Some(None) => continue,
+                Some(Some(other)) => format!("{} is the same field: rename one", other.place),
+                None => match invisible_character(&heading.text()) {
+                    Some(cause) => format!("the heading {cause}"),
+                    None => format!(
+                        "table {} has no such field: add it to the schema, or start the heading with # to skip it",
+                        table.name
+                    ),
+                },
+            };
+            findings.problem(format_args!(", {}", heading.place), cause);
+        }
+        found
+    }
+}
+
+/// Returns the columns of the headings that it reports.
+fn report_unreadable(rows: &[Row<'_>], findings: &mut Findings) -> HashSet<usize> {
+    let mut columns = HashSet::new();
+    for (row, cell) in rows.iter().flat_map(|row| row.cells().map(|cell| (row.number, cell))) {
+        if let Entry::Bad { text, cause } = cell.entry {
+            findings.problem(
+                format_args!(", row {row}, column {}", column_letters(cell.column)),
+                sentence(text, cause),
+            );
+            columns.insert(cell.column);
+        }
+    }
+    columns
+}
+
+/// The message for an [`Entry::Bad`].
+pub(super) fn sentence(text: &str, cause: &str) -> String {
+    if text.is_empty() { cause.into() } else { format!("{} {cause}", excerpt(text)) }
+}
+
+/// The headings that these rows make, from the left.
+pub(super) fn headings_of(rows: &[Row<'_>]) -> Vec<Heading> {
+    // From the bottom up, as a group reaches over the headings that are under it.
+    let mut paths: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+    for (index, row) in rows.iter().enumerate().rev() {
+        let cells = row.filled().filter(|cell| cell.origin != Origin::Above || index == 0);
+        let words = |entry: Entry<'_>| entry.label().split_whitespace().collect::<Vec<_>>().join(" ");
+        let texts: HashMap<_, _> = cells.map(|cell| (cell.column, words(cell.entry))).collect();
+        texts.keys().for_each(|&column| _ = paths.entry(column).or_default());
+        // Saved as CSV, a merged group is its name and then blanks.
+        let mut group = None;
+        for (column, path) in &mut paths {
+            let own = texts.get(column);
+            if own.is_some() {
+                group = own.filter(|text| !path.is_empty() && !text.starts_with('#'));
+            }
+            path.splice(..0, own.or(group).cloned());
+        }
+    }
+    let heading = |(column, parts): (usize, Vec<String>)| Heading {
+        column,
+        place: format!("column {} ({})", column_letters(column), parts.join(".")),
+        parts,
+    };
+    paths.into_iter().map(heading).collect()
+}
+
+/// Finds fields by their `heading` settings, else by their names; each as it is spelled, else folded.
+pub(super) struct FieldNames([Spellings; 2]);
+
+/// The index of the field with each spelling, or `None` where several fold alike.
+#[derive(Default)]
+struct Spellings {
+    exact: HashMap<String, usize>,
+    folded: HashMap<String, Option<usize>>,
+}
+
+impl FieldNames {
+    pub fn of(table: &Table) -> Self {
+        let mut all = <[Spellings; 2]>::default();
+        for (index, field) in table.fields.iter().enumerate() {
+            for (spellings, text) in
+                all.iter_mut().zip([field.heading.as_ref().unwrap_or(&field.name), &field.name])
+            {
+                spellings.exact.entry(text.clone()).or_insert(index);
+                spellings
+                    .folded
+                    .entry(fold_name(text))
+                    .and_modify(|only| *only = None)
+                    .or_insert(Some(index));
+            }
+        }
+        Self(all)
+    }
+
+    /// The field that is called as the heading is, with all its groups or without the outer ones.
+    pub fn by_last_parts(&self, parts: &[String]) -> Option<usize> {
+        (0..parts.len()).find_map(|first| {
+            let text = parts[first..].join(".");
+            self.find(&text).or_else(|| self.find(&narrowed(unguarded(&text).unwrap_or(&text))))
+        })
+    }
+
+    /// What stands under a field's name may also be its description.
+    fn field(&self, Heading { parts, .. }: &Heading) -> Option<usize> {
+        (1..=parts.len()).rev().find_map(|end| self.by_last_parts(&parts[..end]))
+    }
+
+    fn find(&self, text: &str) -> Option<usize> {
+        let folded = Some(fold_name(text)).filter(|folded| !folded.is_empty());
+        let by_folded = |spellings: &Spellings| *spellings.folded.get(folded.as_ref()?)?;
+        self.0
+            .iter()
+            .find_map(|spellings| spellings.exact.get(text).copied().or_else(|| by_folded(spellings)))
+    }
+}

@@ -1,0 +1,193 @@
+//! Types for a sheet that has no schema, chosen so that no cell loses anything.
+
+use tcb_write::Element;
+
+use super::body::Body;
+use super::findings::{Findings, Place};
+use super::guess::is_true_or_false;
+use super::headings::{Heading, Headings};
+use crate::cells::{Guess, date_ambiguity, invisible_character, is_invisible, narrowed, saved_bool};
+use crate::schema::sheet::DateText;
+use crate::schema::{Field, FieldType, Scalar, Shape, Table};
+use crate::sheet::Sheet;
+use crate::sheet::formats::json;
+use crate::sheet::grid::Entry;
+use crate::text::excerpt;
+
+/// Enough of a column's ambiguous cells to show what they have in common.
+const MOST_AMBIGUITIES: usize = 100;
+
+/// A line and a row, as in a [`Place`].
+type At = (usize, usize);
+
+/// What the cells of a column have been seen to be.
+#[derive(Default)]
+struct Tally {
+    filled: usize,
+    array: bool,
+    holes: bool,
+    bools: usize,
+    /// How many say TRUE, and how many FALSE, in another language.
+    translated_bools: [usize; 2],
+    numbers: usize,
+    wide_numbers: usize,
+    texts: usize,
+    /// Those of the texts that a workbook marks as such, and that would otherwise be numbers.
+    numbers_as_text: usize,
+    fractions: bool,
+    beyond_i32: bool,
+    beyond_f64: bool,
+    whole_dates: bool,
+    first_text: Option<(At, String)>,
+    unclear_numbers: Vec<(At, String)>,
+    unclear_dates: Vec<(At, String)>,
+}
+
+/// The table, with the settings under which a schema reads the sheet alike.
+pub(super) fn table(
+    name: String,
+    sheet: &Sheet,
+    headings: &Headings<'_>,
+    body: &Body<'_>,
+    findings: &mut Findings,
+) -> Table {
+    let (mut tallies, mut buffer): (Vec<_>, _) =
+        (headings.read.iter().map(|_| Tally::default()).collect(), String::new());
+    for row in body.rows(sheet) {
+        // JSON's strings are never blank.
+        let cells = row.cells().filter(|cell| sheet.keys.is_some() || !cell.entry.is_spaces());
+        for (cell, index) in cells.filter_map(|cell| Some((cell, headings.index_of(cell.column)?))) {
+            let (tally, at) = (&mut tallies[index], (row.line + cell.lines_down, row.number));
+            tally.filled += 1;
+            let Entry::List(list) = cell.entry else {
+                tally.count(cell.entry, at, sheet);
+                continue;
+            };
+            tally.array = true;
+            for value in json::list(list).unwrap_or_default() {
+                match json::element(value, &mut buffer) {
+                    Some(entry) => tally.count(entry, at, sheet),
+                    None => tally.holes = true,
+                }
+            }
+        }
+    }
+    let mut table = Table { name, sheet: sheet.settings.clone(), ..Table::default() };
+    for ((tally, heading), tag) in tallies.iter().zip(&headings.read).zip(1..) {
+        tally.report(heading, findings);
+        let element = tally.element();
+        // Only JSON can tell an absent string from an empty one.
+        let optional = tally.filled < body.data.len() && (element != Element::String || sheet.keys.is_some());
+        let shape = if tally.array { Shape::Array } else { Shape::Single };
+        let field_type = FieldType { scalar: Scalar::Plain(element), shape, optional, holes: tally.holes };
+        table.fields.push(Field::new(tag, heading.text(), field_type));
+        table.sheet.date_text = table.sheet.date_text.or(tally.whole_dates.then_some(DateText::Iso));
+    }
+    table
+}
+
+impl Tally {
+    fn count(&mut self, entry: Entry<'_>, at: At, sheet: &Sheet) {
+        match entry {
+            Entry::Bad { .. } => {}
+            Entry::String(_) => {
+                let may_all_be_numbers = sheet.keys.is_none() && self.numbers_as_text == self.texts;
+                self.numbers_as_text += usize::from(may_all_be_numbers && sheet.is_number(entry));
+                self.count_text(entry, at);
+            }
+            Entry::Bare(text) | Entry::Quoted(text) if is_true_or_false(text) => self.bools += 1,
+            _ => {
+                if !self.count_number(sheet.guess(entry), entry, at) {
+                    self.count_other(entry, at, sheet);
+                }
+            }
+        }
+    }
+
+    /// Returns whether the guess is one of a number.
+    fn count_number(&mut self, guess: Guess, entry: Entry<'_>, at: At) -> bool {
+        match guess {
+            Guess::Integer(value) => {
+                self.numbers += 1;
+                self.beyond_i32 |= i32::try_from(value).is_err();
+                self.beyond_f64 |= value.unsigned_abs() > 1 << f64::MANTISSA_DIGITS;
+            }
+            Guess::Float => (self.numbers, self.fractions) = (self.numbers + 1, true),
+            Guess::Ambiguous(cause) => remember(&mut self.unclear_numbers, at, entry, &cause),
+            Guess::Text => return false,
+        }
+        true
+    }
+
+    /// What is not plainly a number may be one in disguise, a bool in another language, or a date.
+    fn count_other(&mut self, entry: Entry<'_>, at: At, sheet: &Sheet) {
+        let text = entry.text().unwrap_or_default().trim();
+        if text.starts_with(|c: char| c.is_numeric() || !c.is_alphabetic()) && !text.is_ascii() {
+            if let Some(cause) = invisible_character(text)
+                && sheet.is_value(Entry::Bare(&narrowed(&text.replace(is_invisible, ""))))
+            {
+                return remember(&mut self.unclear_numbers, at, entry, &cause);
+            }
+            if self.count_number(sheet.guess(Entry::Bare(&narrowed(text))), entry, at) {
+                self.wide_numbers += 1;
+                return;
+            }
+        }
+        if self.translated_bools.iter().sum::<usize>() == self.texts
+            && let Some(value) = saved_bool(text)
+        {
+            self.translated_bools[usize::from(value)] += 1;
+        }
+        if let Some(cause) = date_ambiguity(text, sheet.settings.date_order) {
+            remember(&mut self.unclear_dates, at, entry, &cause);
+        }
+        self.whole_dates =
+            self.whole_dates || matches!(entry, Entry::Figure(figure) if figure.shows_whole_date());
+        self.count_text(entry, at);
+    }
+
+    fn count_text(&mut self, entry: Entry<'_>, at: At) {
+        self.texts += 1;
+        self.first_text.get_or_insert_with(|| (at, excerpt(entry.label().trim())));
+    }
+
+    fn element(&self) -> Element {
+        // One such word alone, such as SAND, may be just a word.
+        let [no, yes] = self.translated_bools;
+        let translated = if no > 0 && yes > 0 { no + yes } else { 0 };
+        match (self.bools + translated, self.numbers, self.texts - translated + self.unclear_numbers.len()) {
+            (1.., 0, 0) => Element::Bool,
+            // Where every number is full-width, that is how they are meant to look.
+            (0, 1.., 0) if self.wide_numbers == self.numbers => Element::String,
+            (0, 1.., 0) if !self.fractions && !self.beyond_i32 => Element::I32,
+            (0, 1.., 0) if !self.fractions => Element::I64,
+            (0, 1.., 0) if !self.beyond_f64 => Element::F64,
+            _ => Element::String,
+        }
+    }
+
+    fn report(&self, heading: &Heading, findings: &mut Findings) {
+        let place = |&(line, row): &At| Place { line, row, column: &heading.place };
+        let unclear_numbers = if self.texts + self.bools == 0 { &self.unclear_numbers[..] } else { &[] };
+        for (at, cause) in unclear_numbers.iter().chain(&self.unclear_dates) {
+            findings.ambiguity(place(at), format_args!("{cause}; a schema can also settle its type"));
+        }
+        let Some((at, text)) = self.first_text.as_ref().filter(|_| self.element() == Element::String) else {
+            return;
+        };
+        if self.numbers_as_text == self.texts {
+            findings.note(
+                place(at),
+                format_args!("{text} is stored as text, which makes the whole column a string"),
+            );
+        } else if self.numbers + self.bools > self.texts {
+            findings.note(place(at), format_args!("{text} makes the whole column a string"));
+        }
+    }
+}
+
+fn remember(unclear: &mut Vec<(At, String)>, at: At, entry: Entry<'_>, cause: &str) {
+    if unclear.len() < MOST_AMBIGUITIES {
+        unclear.push((at, format!("{} {cause}", excerpt(entry.label().trim()))));
+    }
+}
