@@ -7,12 +7,12 @@ use anyhow::Result;
 use tcb_core::Plan;
 use tcb_write::{Batches, Cell, Element, Value};
 
-use crate::cells::Shower;
+use crate::cells::{self, Shower};
 use crate::column_json;
 use crate::problems::note;
 use crate::schema::Scalar;
 use crate::table_file::{ReadArgs, TableFile};
-use crate::text::{Align, Grid, counted, for_spreadsheet, for_terminal, quoted};
+use crate::text::{Align, Grid, counted, for_terminal, quoted};
 
 /// Print a table's values
 #[derive(clap::Args)]
@@ -78,10 +78,10 @@ struct Dump<'a> {
 
 impl Dump<'_> {
     /// Calls `print` with each row's number and its cells, as `show` gives them.
-    fn each_row(
+    fn each_row<T>(
         &self,
-        mut show: impl FnMut(&Shower<'_>, &Cell<'_>) -> String,
-        mut print: impl FnMut(usize, Vec<String>) -> io::Result<()>,
+        mut show: impl FnMut(&Shower<'_>, &Cell<'_>) -> T,
+        mut print: impl FnMut(usize, Vec<T>) -> io::Result<()>,
     ) -> Result<()> {
         let mut readers = self.plans.iter().map(Batches::new).collect::<Result<Vec<_>, _>>()?;
         for first in (0..self.rows).step_by(BATCH) {
@@ -116,8 +116,8 @@ impl Dump<'_> {
 
     fn csv(&self, verbatim: bool, out: &mut dyn Write) -> Result<()> {
         let (on_terminal, mut guarded) = (io::stdout().is_terminal(), 0);
-        let mut guard = |text: &str| {
-            let safe = if verbatim { text.into() } else { for_spreadsheet(text) };
+        let mut guard = |text: &str, blank_is_lost| {
+            let safe = if verbatim { text.into() } else { cells::guarded(text, blank_is_lost) };
             guarded += usize::from(safe.len() != text.len());
             if on_terminal { for_terminal(&safe).into_owned() } else { safe.into_owned() }
         };
@@ -128,17 +128,36 @@ impl Dump<'_> {
                 other => io::Error::other(format!("{other:?}")),
             })
         };
-        write(self.names.iter().map(|name| guard(name)).collect())?;
-        let show = |shower: &Shower<'_>, cell: &Cell<'_>| match (cell, shower.labels) {
-            (Cell::One(Value::String(_)), _) | (_, Some(_)) => guard(&shower.text(cell)),
-            _ => shower.text(cell),
+        write(self.names.iter().map(|name| guard(name, false)).collect())?;
+        let show = |shower: &Shower<'_>, cell: &Cell<'_>| {
+            let is_text =
+                matches!((cell, shower.labels), (Cell::One(Value::String(_)), _) | (Cell::One(_), Some(_)));
+            (shower.text(cell), is_text)
         };
-        self.each_row(show, |_, cells| write(cells))?;
+        let mut first_empty_row = None;
+        self.each_row(show, |row, cells| {
+            // `tcb pack` skips a blank row, and takes an empty cell of an optional field for an absent one.
+            let is_blank = cells.iter().all(|(text, _)| text.trim().is_empty());
+            if is_blank && !cells.iter().any(|&(_, is_text)| is_text) {
+                first_empty_row.get_or_insert(row + 2);
+            }
+            let spell = |((text, is_text), plan): ((String, bool), &Plan<'_>)| match is_text {
+                true => guard(&text, is_blank || (text.is_empty() && plan.column_type().nullable)),
+                false => text,
+            };
+            write(cells.into_iter().zip(self.plans).map(spell).collect())
+        })?;
         writer.flush()?;
+        if let Some(row) = first_empty_row {
+            note(format_args!(
+                "row {row} has no value, and `tcb pack` skips such rows of a CSV file: use --format json"
+            ));
+        }
         if guarded > 0 {
             let cells = counted(guarded, "cell");
             note(format_args!(
-                "{cells} got an apostrophe, so as not to run as a formula; --verbatim leaves it out"
+                "{cells} got an apostrophe, so as to stay text: `tcb pack --apostrophes trim` takes it off, \
+                 and --verbatim leaves it out"
             ));
         }
         Ok(())

@@ -47,7 +47,7 @@ pub struct SheetSettings {
     /// How a workbook's dates are spelled in string fields
     #[arg(long, value_name = "FORM")]
     pub date_text: Option<DateText>,
-    /// What to do with spaces around a string that has no quotes
+    /// What to do with spaces around a string that has no quotes, in a CSV or TSV file
     #[arg(long, value_name = "USE")]
     pub spaces: Option<Trim>,
     /// What to do with the apostrophe that keeps text such as '-5 HP from running as a formula

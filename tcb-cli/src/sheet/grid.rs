@@ -318,8 +318,8 @@ impl<'a> Builder<'a> {
     fn text(&mut self, text: &str) -> Result<()> {
         self.allowance.take_text(text.len())?;
         // The elements of an array cost what cells do.
-        let separator = if text.starts_with('[') { b',' } else { b';' };
-        self.allowance.take_cells(text.bytes().filter(|&byte| byte == separator).count())?;
+        let separator = if text.starts_with('[') { ',' } else { ';' };
+        self.allowance.take_cells(text.matches(separator).count())?;
         let all = &mut self.grid.text;
         // Doubling could ask for twice the limit.
         if all.capacity() - all.len() < text.len() {

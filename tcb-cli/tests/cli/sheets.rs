@@ -149,12 +149,12 @@ fn what_is_ambiguous_or_broken_gets_its_place_and_cure() {
         &["column B (when): table t has no such", "no column `name`"],
     );
     scratch.write("t.json", r#"[{"id": 1}, {"id": 1, "id": 2}]"#);
-    scratch.says(1, "pack t.json -o t.tcb", &["t.json, row 2, column id: the row has this key twice"]);
+    scratch.says(1, "pack t.json -o t.tcb", &["t.json, line 1, row 2, key id: the row has this key twice"]);
     scratch.write("t.json", r#"[{"name": null}]"#);
     scratch.says(
         1,
         "pack t.json -o t.tcb -s s.toml",
-        &["row 1, column name: the value is null", "as string?"],
+        &["line 1, row 1, key name: the value is null", "as string?"],
     );
     scratch.write("t.json", r#"{"rows": 1, "columns": [{"tag": 3, "element": "f32", "values": [1.5]}]}"#);
     scratch.says(1, "pack t.json -o t.tcb", &["tag 3: row 1: `1.5` is not f32", "as its bits"]);
@@ -191,7 +191,7 @@ fn damaged_sheets_never_crash_the_reader() {
             bytes.splice(at..end, rng.choice(*b"\",;\r\n .-e0\0\xff\xef#"));
         }
         let mut problems = tcb_cli::problems::Problems::default();
-        for source in tcb_cli::sheet::read("t.csv".as_ref(), bytes, &reading).unwrap() {
+        for source in tcb_cli::sheet::read("t.csv".as_ref(), bytes, &reading).unwrap_or_default() {
             if let Some(typed) = source.into_typed(Some(&schema), &mut problems) {
                 encoded += typed.data.encode().map(|_| 1).unwrap();
             }

@@ -62,7 +62,11 @@ pub(super) fn push(
         DataRef::DateTime(time) => return push(figure(time.as_f64(), Sense::Since1900)),
         DataRef::Error(error) => return push(Entry::Bad { text: "", cause: &error_cause(error) }),
     };
-    if text.is_empty() { Ok(()) } else { push(Entry::String(&text.replace("\r\n", "\n"))) }
+    match text {
+        "" => Ok(()),
+        _ if text.contains('\r') => push(Entry::String(&text.replace("\r\n", "\n"))),
+        _ => push(Entry::String(text)),
+    }
 }
 
 pub(super) fn error_cause(error: impl std::fmt::Display) -> String {

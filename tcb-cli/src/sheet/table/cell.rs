@@ -78,7 +78,7 @@ impl<'a> CellReader<'a> {
     }
 
     fn trims(&self, entry: Entry<'_>) -> bool {
-        self.settings.spaces == Some(Trim::Trim) && !matches!(entry, Entry::Quoted(_))
+        self.settings.spaces == Some(Trim::Trim) && matches!(entry, Entry::Bare(_))
     }
 
     fn spell<'e>(&self, entry: Entry<'e>) -> Result<Spelled<'e>, String> {

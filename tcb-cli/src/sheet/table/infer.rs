@@ -30,14 +30,15 @@ struct Tally {
     /// How many say TRUE, and how many FALSE, in another language.
     translated_bools: [usize; 2],
     numbers: usize,
+    /// Those of the numbers that are in full-width digits, and those that a workbook stores as text.
     wide_numbers: usize,
+    integers_as_text: usize,
     texts: usize,
-    /// Those of the texts that a workbook marks as such, and that would otherwise be numbers.
-    numbers_as_text: usize,
     fractions: bool,
     beyond_i32: bool,
     beyond_f64: bool,
     whole_dates: bool,
+    first_integer_as_text: Option<(At, String)>,
     first_text: Option<(At, String)>,
     unclear_numbers: Vec<(At, String)>,
     unclear_dates: Vec<(At, String)>,
@@ -90,11 +91,12 @@ impl Tally {
     fn count(&mut self, entry: Entry<'_>, at: At, sheet: &Sheet) {
         match entry {
             Entry::Bad { .. } => {}
-            Entry::String(_) => {
-                let may_all_be_numbers = sheet.keys.is_none() && self.numbers_as_text == self.texts;
-                self.numbers_as_text += usize::from(may_all_be_numbers && sheet.is_number(entry));
-                self.count_text(entry, at);
+            Entry::String(text) if sheet.keys.is_none() && is_plain_integer(text) => {
+                self.integers_as_text += 1;
+                self.first_integer_as_text.get_or_insert_with(|| (at, excerpt(text)));
+                self.count_number(sheet.guess(entry), entry, at);
             }
+            Entry::String(_) => self.count_text(entry, at),
             Entry::Bare(text) | Entry::Quoted(text) if is_true_or_false(text) => self.bools += 1,
             _ => {
                 if !self.count_number(sheet.guess(entry), entry, at) {
@@ -157,8 +159,8 @@ impl Tally {
         let translated = if no > 0 && yes > 0 { no + yes } else { 0 };
         match (self.bools + translated, self.numbers, self.texts - translated + self.unclear_numbers.len()) {
             (1.., 0, 0) => Element::Bool,
-            // Where every number is full-width, that is how they are meant to look.
-            (0, 1.., 0) if self.wide_numbers == self.numbers => Element::String,
+            // These are numbers only among others that leave no doubt.
+            (0, 1.., 0) if self.wide_numbers + self.integers_as_text == self.numbers => Element::String,
             (0, 1.., 0) if !self.fractions && !self.beyond_i32 => Element::I32,
             (0, 1.., 0) if !self.fractions => Element::I64,
             (0, 1.., 0) if !self.beyond_f64 => Element::F64,
@@ -172,18 +174,20 @@ impl Tally {
         for (at, cause) in unclear_numbers.iter().chain(&self.unclear_dates) {
             findings.ambiguity(place(at), format_args!("{cause}; a schema can also settle its type"));
         }
-        let Some((at, text)) = self.first_text.as_ref().filter(|_| self.element() == Element::String) else {
-            return;
-        };
-        if self.numbers_as_text == self.texts {
-            findings.note(
-                place(at),
-                format_args!("{text} is stored as text, which makes the whole column a string"),
-            );
-        } else if self.numbers + self.bools > self.texts {
-            findings.note(place(at), format_args!("{text} makes the whole column a string"));
+        let culprit = self.first_text.as_ref().or(self.first_integer_as_text.as_ref());
+        if let Some((at, text)) = culprit
+            && self.element() == Element::String
+            && self.numbers + self.bools > self.texts
+        {
+            let stored = if self.texts == 0 { " is stored as text, which" } else { "" };
+            findings.note(place(at), format_args!("{text}{stored} makes the whole column a string"));
         }
     }
+}
+
+/// Whether `text` is spelled just as the number would be shown.
+fn is_plain_integer(text: &str) -> bool {
+    text.parse::<i32>().is_ok_and(|number| number.to_string() == text)
 }
 
 fn remember(unclear: &mut Vec<(At, String)>, at: At, entry: Entry<'_>, cause: &str) {
