@@ -39,6 +39,9 @@
 // Stands where a row's number would, if there is no such row.
 #define TCB_NO_ROW 4294967295
 
+// A flag of a reference: 0, the empty string or the nil uuid means no row, where the target lacks that key.
+#define TCB_REFERENCE_NONE 1
+
 // A flag of a field: a file that lacks the column is refused, rather than read as zero, empty or absent.
 #define TCB_FIELD_REQUIRED 1
 
@@ -48,8 +51,11 @@
 // A flag of a key: any number of rows may share it. Otherwise two that do are an error.
 #define TCB_KEY_MANY 1
 
-// A flag of a key: it gets a hash index even where the rows are sorted by it, for quicker lookups.
+// A flag of a key: it gets a hash index of its own, even where a smaller index would serve.
 #define TCB_KEY_HASHED 2
+
+// A flag of a key: it also finds the rows at most, at least and between values. It is then never hashed.
+#define TCB_KEY_ORDERED 4
 
 // A shape: each row holds any number of values.
 #define TCB_ARRAY 1
@@ -69,8 +75,9 @@
 // See `TCB_VERSION_MAJOR`.
 #define TCB_VERSION_PATCH 0
 
-// Rises whenever this header gains something. A library accepts its own number and all earlier ones.
-#define TCB_ABI_VERSION 1
+// Rises whenever the structs here or the bytes of a loaded table change. A library accepts only its own number,
+// because tcb.hpp reads those bytes itself.
+#define TCB_ABI_VERSION 2
 
 // One of `TCB_ERROR_*` if it is above 0. The numbers never change, and later versions may add errors.
 typedef int32_t tcb_status;
@@ -117,6 +124,8 @@ typedef struct tcb_error {
     const char *table;
     // The name of the field, from its schema, or null.
     const char *field;
+    // The value of the key that the error is about, for `tcb_error_message` to show.
+    uint8_t key[40];
 } tcb_error;
 
 // UTF-8 text, which may contain NUL. Copied strings also have a NUL after them.
@@ -183,11 +192,13 @@ typedef struct tcb_table {
     const void *rows;
     // The number of rows.
     size_t row_count;
+    // The table's first byte, for the inline reads of tcb.hpp.
+    const void *image;
 } tcb_table;
 
 // Lookups by one key, in any layout. It points into the arena, and not into the `tcb_table`.
 typedef struct tcb_index {
-    uint64_t opaque[36];
+    uint64_t opaque[56];
     // If the keys count up by one, the first row's key. A row's number is then its key minus this.
     int64_t first_key;
     // The number of rows if the keys count up by one, and otherwise 0.
@@ -198,13 +209,13 @@ typedef struct tcb_index {
 typedef struct tcb_key_part {
     // An integer, enum, bool, date or duration, if `bytes` is null.
     int64_t integer;
-    // A string's UTF-8, or a uuid's sixteen bytes. For the empty string it must not be null.
+    // A string's UTF-8, a uuid's sixteen bytes, or a `double` for a float. For the empty string it must not be null.
     const void *bytes;
     // The number of `bytes`.
     size_t size;
 } tcb_key_part;
 
-// The numbers of the rows that share a key, in ascending order.
+// The numbers of some rows: ascending where they share a key, and otherwise in the order of their keys.
 typedef struct tcb_matches {
     // The numbers, or null if they simply count up from `first`.
     const uint32_t *rows;
@@ -213,40 +224,6 @@ typedef struct tcb_matches {
     // How many there are.
     uint32_t count;
 } tcb_matches;
-
-// Memory that tables are loaded into, one after another. Start from `{memory, size, 0, 0}`, and keep to
-// that one struct: a load in steps notices only calls that go through it. Empty it with `used = 0`.
-// Bytes outside the first and last multiple of `TCB_ARENA_ALIGN` are not used.
-typedef struct tcb_arena {
-    // The first byte.
-    void *memory;
-    // The number of bytes.
-    size_t size;
-    // The bytes that are taken. Only success raises it. It is also the mark: to rewind, set it back to an
-    // earlier value, which ends the tables and links that were made since.
-    size_t used;
-    // Counts the calls that wrote to the free bytes, so that a load in steps notices being overwritten.
-    size_t turn;
-} tcb_arena;
-
-// Links being resolved. It holds the arena as a `tcb_loader` does, and is cancelled in the same way.
-typedef struct tcb_linker {
-    uint64_t opaque[64];
-} tcb_linker;
-
-// For each value of a field, the row of another table that it refers to. It points into its arena, where it
-// takes 4 bytes a value, and for an array 4 more a row and 4 at the end, rounded up to `TCB_ARENA_ALIGN`.
-typedef struct tcb_links {
-    uint64_t opaque[16];
-} tcb_links;
-
-// The rows that one row's values refer to.
-typedef struct tcb_targets {
-    // A row's number for each value, or `TCB_NO_ROW` for an absent one.
-    const uint32_t *rows;
-    // 1 for a scalar, the length of an array, and 0 for a row that is out of range.
-    size_t count;
-} tcb_targets;
 
 // One column, and where it goes. In memory, as C lays them out:
 // - an optional is `struct { T value; bool present; }`;
@@ -269,11 +246,12 @@ typedef struct tcb_field {
     uint32_t length;
 } tcb_field;
 
-// Fields that rows are looked up by. None may be an array, optional or a float.
+// Fields that rows are looked up by. A row in which one is absent is left out. An array can be a key on its
+// own, and a float can be in an ordered key.
 typedef struct tcb_key {
     // The tags of its fields, and then zeroes.
     uint32_t tags[TCB_KEY_FIELDS];
-    // Any of `TCB_KEY_MANY` and `TCB_KEY_HASHED`.
+    // Any of `TCB_KEY_MANY`, `TCB_KEY_HASHED` and `TCB_KEY_ORDERED`.
     uint32_t flags;
 } tcb_key;
 
@@ -317,14 +295,34 @@ typedef struct tcb_load_options {
     // Copied by default. If they are borrowed, the file's bytes must outlive the table.
     tcb_strings strings;
     // Null, or what measuring found for the same file, schema and options. A small arena is then refused
-    // before any work, and choices that took a pass over the values are not made again.
+    // before any work, and the compact layout does not weigh a dictionary of numbers again.
     const struct tcb_measurement *measured;
 } tcb_load_options;
+
+// Memory that tables are loaded into, one after another. Start from `{memory, size, 0, 0}`, and keep to
+// that one struct: a load in steps notices only calls that go through it. Empty it with `used = 0`.
+// Bytes outside the first and last multiple of `TCB_ARENA_ALIGN` are not used.
+typedef struct tcb_arena {
+    // The first byte.
+    void *memory;
+    // The number of bytes.
+    size_t size;
+    // The bytes that are taken. Only success raises it. It is also the mark: to rewind, set it back to an
+    // earlier value, which ends the tables that were made since.
+    size_t used;
+    // Counts the calls that wrote to the free bytes, so that a load in steps notices being overwritten.
+    size_t turn;
+} tcb_arena;
 
 // A load in steps. It borrows the file's bytes. To cancel it, stop stepping: the arena is as it was.
 typedef struct tcb_loader {
     uint64_t opaque[192];
 } tcb_loader;
+
+// A check of references in steps. It borrows both tables, and takes no memory of an arena.
+typedef struct tcb_check {
+    uint64_t opaque[128];
+} tcb_check;
 
 // One field of a loaded table. It points into the arena, and not into the `tcb_table`.
 // Reading takes constant time in every layout. A scalar is element 0 of its row, and a row or an element
@@ -510,13 +508,13 @@ typedef struct tcb_uuid {
 // The file lacks a required field or the column that was asked for.
 #define TCB_ERROR_MISSING_FIELD 42
 
-// Row `found` does not have the `expected` elements of an inline array.
+// Row `found`, counted from 0, does not have the `expected` elements of an inline array.
 #define TCB_ERROR_ARRAY_LENGTH 43
 
-// Rows `expected` and `found` have the same unique key.
+// Rows `expected` and `found`, counted from 0, have the same unique key.
 #define TCB_ERROR_DUPLICATE_KEY 44
 
-// Row `found` refers to a key that the other table lacks.
+// Row `found`, counted from 0, refers to a key that the other table lacks. In an array it is element `expected`.
 #define TCB_ERROR_DANGLING_REFERENCE 45
 
 // The schema contradicts itself or its row type.
@@ -524,6 +522,9 @@ typedef struct tcb_uuid {
 
 // The call does not fit the state or the arguments.
 #define TCB_ERROR_MISUSE 47
+
+// The library reached a state that it should not. Please report it, with the file.
+#define TCB_ERROR_INTERNAL 48
 
 // Argument number `found`, counted from 1, is null.
 #define TCB_ERROR_NULL_ARGUMENT 100
@@ -685,25 +686,21 @@ tcb_status tcb_find_all(const struct tcb_index *index,
                         size_t count,
                         struct tcb_matches *matches);
 
-// Begins to look up every value of the `field` at this place in the table's schema in `target`, a key of one
-// field. Absent values, and all of a field that the file lacked, refer to nothing.
-tcb_status tcb_link_begin(const struct tcb_table *table,
-                          size_t field,
-                          const struct tcb_index *target,
-                          struct tcb_arena *arena,
-                          struct tcb_linker *linker,
-                          struct tcb_error *error);
+// By an ordered key, the row with the greatest key that is at most this one, and of several such rows the last.
+// In a key of several fields, all but the last must be equal. `TCB_NO_ROW` if there is none, or an argument is unusable.
+uint32_t tcb_find_at_most(const struct tcb_index *index,
+                          const struct tcb_key_part *parts,
+                          size_t count);
 
-// Like `tcb_load_step`; a `budget` of `SIZE_MAX` does it all. A value that the target lacks is
-// `TCB_ERROR_DANGLING_REFERENCE`.
-tcb_status tcb_link_step(struct tcb_linker *linker,
-                         struct tcb_arena *arena,
-                         size_t budget,
-                         struct tcb_links *links,
-                         struct tcb_error *error);
+// The same for the least key that is at least this one, and of several such rows the first.
+uint32_t tcb_find_at_least(const struct tcb_index *index, const struct tcb_key_part *parts, size_t count);
 
-// Gives the rows that a row refers to.
-tcb_status tcb_links_get(const struct tcb_links *links, size_t row, struct tcb_targets *targets);
+// By an ordered key, finds all rows with keys from `low` to `high`, both included. Each has `count` parts.
+tcb_status tcb_find_between(const struct tcb_index *index,
+                            const struct tcb_key_part *low,
+                            const struct tcb_key_part *high,
+                            size_t count,
+                            struct tcb_matches *matches);
 
 // Finds the exact bytes that `tcb_load` will take. `options` may be null.
 //
@@ -742,7 +739,7 @@ tcb_status tcb_load_compact(const struct tcb_file *file,
                             struct tcb_table *table,
                             struct tcb_error *error);
 
-// Begins a load in any layout, and reads no block yet. `options` may be null. A fault in the schema is
+// Begins a load in any layout, and reads no block yet. `options` may be null. A mistake in the schema is
 // reported by the first step. Any other use of the arena before the last step cancels the load.
 tcb_status tcb_load_begin(const struct tcb_file *file,
                           const struct tcb_schema *schema,
@@ -766,6 +763,36 @@ tcb_status tcb_load_step_compact(struct tcb_loader *loader,
                                  size_t budget,
                                  struct tcb_table *table,
                                  struct tcb_error *error);
+
+// Checks that every value of the `field` at this place in the table's schema is in `target`, a key of one field.
+// Absent values, and all of a field that the file lacked, refer to nothing. `flags` is 0 or `TCB_REFERENCE_NONE`.
+// A value that the target lacks is `TCB_ERROR_DANGLING_REFERENCE`.
+tcb_status tcb_check_references(const struct tcb_table *table,
+                                size_t field,
+                                const struct tcb_index *target,
+                                uint32_t flags,
+                                struct tcb_error *error);
+
+// Begins `tcb_check_references`, to go on in steps.
+tcb_status tcb_check_begin(const struct tcb_table *table,
+                           size_t field,
+                           const struct tcb_index *target,
+                           uint32_t flags,
+                           struct tcb_check *check,
+                           struct tcb_error *error);
+
+// Does about `budget` units of work. Returns `TCB_PENDING` while there is more, and `TCB_OK` once all is checked.
+tcb_status tcb_check_step(struct tcb_check *check,
+                          size_t budget,
+                          struct tcb_error *error);
+
+// Gives the rows of `target` that one value of a field refers to. A scalar is element 0 of its row.
+// There are none if the value is absent, if the file lacked the field, or if the target lacks the key.
+tcb_status tcb_follow(const struct tcb_reader *field,
+                      size_t row,
+                      size_t element,
+                      const struct tcb_index *target,
+                      struct tcb_matches *matches);
 
 // Gives a reader for the field at this place in the schema. Keep it rather than asking for each row.
 tcb_status tcb_table_reader(const struct tcb_table *table, size_t field, struct tcb_reader *reader);

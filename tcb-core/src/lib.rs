@@ -27,42 +27,43 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
-mod column;
-mod compact;
-#[cfg(feature = "envelope")]
-pub mod envelope;
-mod error;
-mod file;
-pub mod format;
+// The layers. Each uses only those before it.
 mod kernels;
-mod keys;
-mod load;
-mod message;
-mod options;
-mod schema;
-mod store;
-mod streams;
-mod table;
-mod value;
 
-pub use column::{Cursor, Encodings, Expansion, Measuring, Needs, Plan, Run, Shape, Strings};
-pub use error::{Error, ErrorKind, Result};
-pub use file::{Column, Columns, File, Header};
+mod terms;
+
+mod wire;
+
+mod decode;
+
+mod image;
+
+mod view;
+
+mod build;
+
+mod load;
+
+pub use build::{Aligned, Arena, ReferenceCheck};
+pub use decode::{Cursor, Dictionary, Encodings, Expansion, Measuring, Needs, Plan, Run, Shape, Strings};
+pub use image::IMAGE_VERSION;
 pub use kernels::Kernels;
-pub use keys::{Index, KeyPart, Linker, Links, Lookup, Matches};
-#[doc(hidden)]
-pub use load::Method;
 #[cfg(feature = "alloc")]
 pub use load::OwnedTable;
-pub use load::{Aligned, Arena, LoadOptions, Loader, Measurement, load, load_as, measure, measure_as};
-pub use message::{MESSAGE_CAPACITY, Message};
-pub use options::{Limits, Options};
-pub use schema::{Describe, Field, FieldType, Key, PointerWidth, Schema, TableError};
+pub use load::{LoadOptions, Loader, Measurement, load, load_as, measure, measure_as};
+pub use terms::{
+    Date, Describe, Duration, Error, ErrorKind, Field, FieldType, Key, Layout, Limits, MESSAGE_CAPACITY,
+    Message, Options, PointerWidth, Result, Schema, TableError, Uuid, Value, ValueType, format,
+};
+pub use view::{
+    Elements, FieldView, Index, KeyPart, Lookup, Matches, Member, Optional, Reader, Row, Rows, Scalar, Slice,
+    Str, Table,
+};
 #[doc(hidden)]
-pub use schema::{Group, flatten};
-pub use store::{Dictionary, Member, Optional, Row, Scalar, Slice, Str};
-pub use table::{Elements, FieldView, Layout, Reader, Rows, Table};
-pub use value::{Date, Duration, Uuid, Value, ValueType};
+pub use view::{Group, flatten};
+#[cfg(feature = "envelope")]
+pub use wire::envelope;
+pub use wire::{Column, Columns, File, Header};
 
 /// Compiles the manual's examples.
 #[cfg(doctest)]

@@ -7,7 +7,6 @@ use tcb_core::Arena;
 
 use crate::arguments::{Argument, output, peek};
 use crate::error::{Outcome, tcb_error};
-use crate::state::State;
 use crate::status::TCB_ERROR_MISUSE;
 
 /// Tables start at multiples of this, and all measured sizes are multiples of it.
@@ -24,7 +23,7 @@ pub struct tcb_arena {
     /// The number of bytes.
     pub size: usize,
     /// The bytes that are taken. Only success raises it. It is also the mark: to rewind, set it back to an
-    /// earlier value, which ends the tables and links that were made since.
+    /// earlier value, which ends the tables that were made since.
     pub used: usize,
     /// Counts the calls that wrote to the free bytes, so that a load in steps notices being overwritten.
     pub turn: usize,
@@ -58,23 +57,6 @@ impl tcb_arena {
         let loan = unsafe { peek(arena) }.map(Self::loan);
         let (start, size) = loan.map_or((ptr::null_mut(), 0), |loan| (loan.start, loan.size));
         Argument::output(position, start, size)
-    }
-
-    /// Those of a step of loading or linking.
-    #[inline(always)]
-    pub(crate) unsafe fn step_arguments<S: State, T>(
-        state: *mut S,
-        arena: *mut Self,
-        out: *mut T,
-    ) -> [Argument; 4] {
-        // SAFETY: the caller vouches for the memory of the arguments.
-        let free = unsafe { Self::free_bytes(2, arena) };
-        [
-            Argument::state(1, state).written(),
-            Argument::output(2, arena, 1),
-            free,
-            Argument::output(4, out, 1),
-        ]
     }
 
     /// The free bytes have been checked as an argument.

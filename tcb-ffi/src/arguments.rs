@@ -2,45 +2,12 @@
 
 use core::{ptr, slice};
 
-use tcb_core::ValueType;
+use tcb_core::{FieldType, PointerWidth, ValueType};
 
 use crate::error::{Outcome, tcb_error};
+use crate::span::Span;
 use crate::state::{Preamble, State};
 use crate::status::*;
-
-/// Addresses from `start` on.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Span {
-    start: usize,
-    size: usize,
-}
-
-impl Span {
-    pub(crate) fn of<T>(start: *const T, count: usize) -> Self {
-        Self { start: start.expose_provenance(), size: count.saturating_mul(size_of::<T>()) }
-    }
-
-    pub(crate) fn bytes(bytes: &[u8]) -> Self {
-        Self::of(bytes.as_ptr(), bytes.len())
-    }
-
-    /// The span of one `T`, if it can be there.
-    #[inline(always)]
-    pub(crate) fn usable<T>(start: *const T) -> Result<Self, tcb_status> {
-        match start {
-            _ if start.is_null() => Err(TCB_ERROR_NULL_ARGUMENT),
-            _ if !start.is_aligned() => Err(TCB_ERROR_MISALIGNED_ARGUMENT),
-            _ => Ok(Self::of(start, 1)),
-        }
-    }
-
-    #[cfg_attr(not(target_os = "none"), inline)]
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub(crate) fn overlaps(self, other: Self) -> bool {
-        let reaches = |a: Self, b: Self| b.start.wrapping_sub(a.start) < a.size && b.size != 0;
-        reaches(self, other) || reaches(other, self)
-    }
-}
 
 /// Memory that a call uses, and how.
 #[derive(Clone, Copy)]
@@ -98,11 +65,7 @@ impl Argument {
     #[inline]
     pub(crate) fn values(position: u8, start: *mut u8, count: usize, of: Option<ValueType>) -> Self {
         let size = of.map_or(0, ValueType::size);
-        let align = match of {
-            Some(ValueType::Uuid) | None => 1,
-            Some(ValueType::Str) => align_of::<usize>(),
-            _ => size.min(align_of::<u64>()),
-        };
+        let align = of.map_or(1, |of| FieldType::scalar(of).align(PointerWidth::NATIVE));
         Self::output(position, start, count.saturating_mul(size)).with(ALIGN, align - 1)
     }
 
@@ -110,16 +73,17 @@ impl Argument {
         self.span.size
     }
 
-    /// Checks a state, and one output that must lie apart from it and from the table that it borrows.
+    /// Checks a state, and one output that must lie apart from it and from all that it borrows.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) unsafe fn beside(&self, out: Self) -> tcb_status {
         let check = || {
             self.placed()?;
             // SAFETY: it has just been found aligned and not null.
-            let [table, _] = unsafe { self.borrowed() }?;
+            let [table, file] = unsafe { self.borrowed() }?;
             out.placed()?;
-            let apart = !out.span.overlaps(self.span) && !out.span.overlaps(table);
+            let apart =
+                !out.span.overlaps(self.span) && !out.span.overlaps(table) && !out.span.overlaps(file);
             if apart { Ok(()) } else { Err(TCB_ERROR_OVERLAPPING_ARGUMENT) }
         };
         check().err().unwrap_or(TCB_OK)
@@ -157,6 +121,23 @@ impl Argument {
     }
 }
 
+/// A lighter `call`, for what a game does with every row: one state, one output and no `tcb_error`.
+#[inline(always)]
+pub(crate) unsafe fn query<S: State, T>(
+    state: *const S,
+    out: *mut T,
+    count: usize,
+    body: impl FnOnce(&S::Value) -> tcb_status,
+) -> tcb_status {
+    // SAFETY: the caller vouches for the memory of the arguments.
+    unsafe {
+        match Argument::state(1, state).beside(Argument::output(2, out, count)) {
+            TCB_OK => body(State::get(state)),
+            status => status,
+        }
+    }
+}
+
 /// Runs `body` if the arguments are usable, and hands its error to the caller's `error`.
 #[inline(always)]
 pub(crate) unsafe fn call(
@@ -186,7 +167,7 @@ impl Call {
         Self { report: tcb_error::NONE, error }
     }
 
-    /// Returns whether the arguments are usable. If not, the report has the first fault.
+    /// Returns whether the arguments are usable. If not, the report has the first mistake.
     #[inline(never)]
     pub(crate) unsafe fn admit(&mut self, arguments: &[Argument]) -> bool {
         // SAFETY: the caller vouches for the memory of the arguments.
@@ -211,7 +192,7 @@ impl Call {
     }
 }
 
-/// Fails if the fault is in `error` itself.
+/// Fails if the mistake is in `error` itself.
 unsafe fn inspect(
     arguments: &[Argument],
     error: *mut tcb_error,
@@ -221,7 +202,7 @@ unsafe fn inspect(
         return Err(TCB_ERROR_MISALIGNED_ARGUMENT);
     }
     let error = Argument::optional(0, error).span;
-    // Backwards, so that the fault which stays in the report is the first.
+    // Backwards, so that the mistake which stays in the report is the first.
     for argument in arguments.iter().rev() {
         // SAFETY: as for `call`.
         let spans = match unsafe { argument.spans() } {

@@ -4,9 +4,10 @@ use core::ffi::c_void;
 
 use tcb_core::{Cursor, Dictionary, Plan, Shape, Strings, ValueType};
 
-use crate::arguments::{Argument, Call, Span, call, output};
+use crate::arguments::{Argument, Call, call, output};
 use crate::error::{OrReport, tcb_error};
 use crate::file::tcb_file;
+use crate::span::Span;
 use crate::state::{Kind, State, build};
 use crate::status::{TCB_ERROR_MISSING_FIELD, tcb_status};
 use crate::value::{tcb_str, tcb_type};

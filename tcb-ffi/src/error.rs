@@ -29,6 +29,8 @@ pub struct tcb_error {
     pub table: *const c_char,
     /// The name of the field, from its schema, or null.
     pub field: *const c_char,
+    /// The value of the key that the error is about, for `tcb_error_message` to show.
+    pub key: [u8; 40],
 }
 
 /// Says that the error has been written down. It is empty so that results stay in registers.
@@ -45,6 +47,7 @@ impl tcb_error {
         offset: 0,
         table: ptr::null(),
         field: ptr::null(),
+        key: [0; Error::KEY_SIZE],
     };
 
     #[cold]
@@ -61,10 +64,10 @@ impl tcb_error {
 
     #[cold]
     #[inline(never)]
-    pub(crate) fn refuse(&mut self, error: &Error) -> Reported {
+    pub(crate) fn copy_from(&mut self, error: &Error) -> Reported {
         (self.status, self.found, self.expected) =
             (error.kind() as tcb_status, error.found(), error.expected());
-        (self.tag, self.offset) = (error.tag().unwrap_or(0), error.offset());
+        (self.tag, self.offset, self.key) = (error.tag().unwrap_or(0), error.offset(), *error.key());
         Reported(())
     }
 }
@@ -77,7 +80,7 @@ pub(crate) trait OrReport<T> {
 impl<T> OrReport<T> for tcb_core::Result<T> {
     #[inline(always)]
     fn or_report(&self, report: &mut tcb_error) -> Outcome<&T> {
-        self.as_ref().map_err(|error| report.refuse(error))
+        self.as_ref().map_err(|error| report.copy_from(error))
     }
 }
 
@@ -100,6 +103,7 @@ pub unsafe extern "C" fn tcb_error_message(
         Some(&kind) => Error::new(kind, error.found, error.expected)
             .with_tag(error.tag)
             .with_offset(error.offset)
+            .with_key(error.key)
             .message_naming(table, field),
         None => border_message(error),
     };

@@ -4,8 +4,9 @@ use core::ffi::c_void;
 
 use tcb_core::{File, Kernels, Options, ValueType};
 
-use crate::arguments::{Argument, Span, call, input, sized};
+use crate::arguments::{Argument, call, input, sized};
 use crate::error::{OrReport, tcb_error};
+use crate::span::Span;
 use crate::state::{Kind, State};
 use crate::status::tcb_status;
 use crate::value::{shape, tcb_type};
@@ -107,7 +108,7 @@ pub unsafe extern "C" fn tcb_file_open(
                 options.apply(&mut settings);
             }
             let opened = File::open_with(input(bytes, size), &settings);
-            State::copy(file, Span::of(bytes, size), opened.or_report(report)?);
+            State::fill(file, [Span::of(bytes, size), Span::default()], *opened.or_report(report)?);
             Ok(())
         })
     }

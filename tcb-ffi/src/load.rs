@@ -2,14 +2,15 @@
 
 use core::ptr;
 
-use tcb_core::{Layout, LoadOptions, Loader, Measurement, Method};
+use tcb_core::{Layout, LoadOptions, Loader, Measurement, load_as, measure_as};
 
 use crate::arena::{Loan, tcb_arena};
-use crate::arguments::{Argument, Call, Span, call, peek, sized};
+use crate::arguments::{Argument, Call, call, peek, sized};
 use crate::column::{TCB_STRINGS_BORROWED, TCB_STRINGS_COPIED, tcb_strings};
 use crate::error::{OrReport, Outcome, tcb_error};
 use crate::file::tcb_file;
 use crate::schema::{Checked, tcb_schema};
+use crate::span::Span;
 use crate::state::{Kind, State};
 use crate::status::{TCB_PENDING, tcb_status};
 use crate::table::tcb_table;
@@ -51,7 +52,7 @@ pub struct tcb_load_options {
     /// Copied by default. If they are borrowed, the file's bytes must outlive the table.
     pub strings: tcb_strings,
     /// Null, or what measuring found for the same file, schema and options. A small arena is then refused
-    /// before any work, and choices that took a pass over the values are not made again.
+    /// before any work, and the compact layout does not weigh a dictionary of numbers again.
     pub measured: *const tcb_measurement,
 }
 
@@ -65,6 +66,7 @@ pub(crate) struct Loading {
     loader: Loader<'static, 'static>,
     loan: Loan,
     schema: Checked,
+    lent_text: Span,
 }
 
 impl State for tcb_loader {
@@ -137,6 +139,16 @@ impl Request {
         Ok(options.reusing(unsafe { State::get(given.measured) }))
     }
 
+    /// The file's bytes, if the table's strings are to stay in them.
+    unsafe fn lent_text(&self) -> Span {
+        // SAFETY: the arguments have been checked.
+        unsafe {
+            let borrows =
+                self.options.as_ref().is_some_and(|options| options.strings == TCB_STRINGS_BORROWED);
+            if borrows { State::borrowed(self.file)[0] } else { Span::default() }
+        }
+    }
+
     #[inline(always)]
     unsafe fn run<Out>(
         &self,
@@ -159,19 +171,19 @@ impl Request {
     }
 
     #[inline(never)]
-    unsafe fn measure(
+    unsafe fn measure<const COMPACT: bool>(
         &self,
-        method: &Method,
         out: *mut tcb_measurement,
         error: *mut tcb_error,
     ) -> tcb_status {
         // SAFETY: `run` checks every pointer that the body uses.
         unsafe {
-            self.run(Some(method.is_compact()), out, error, |schema, options, report| {
+            self.run(Some(COMPACT), out, error, |schema, options, report| {
                 let mut scratch = (*self.arena).lend();
-                let found = method.measure(State::get(self.file), &schema, scratch.free_bytes(), options);
+                let found =
+                    measure_as::<COMPACT>(State::get(self.file), &schema, scratch.free_bytes(), options);
                 let found = found.or_report(report)?;
-                State::copy(out, Span::default(), found);
+                State::fill(out, Default::default(), *found);
                 ((*out).resident, (*out).peak) = (found.resident(), found.peak());
                 Ok(())
             })
@@ -179,15 +191,15 @@ impl Request {
     }
 
     #[inline(never)]
-    unsafe fn load(&self, method: &Method, out: *mut tcb_table, error: *mut tcb_error) -> tcb_status {
+    unsafe fn load<const COMPACT: bool>(&self, out: *mut tcb_table, error: *mut tcb_error) -> tcb_status {
         // SAFETY: `run` checks every pointer that the body uses.
         unsafe {
-            self.run(Some(method.is_compact()), out, error, |schema, options, report| {
+            self.run(Some(COMPACT), out, error, |schema, options, report| {
                 let mut lent = (*self.arena).lend();
-                let table =
-                    *method.load(State::get(self.file), &schema, &mut lent, options).or_report(report)?;
+                let table = *load_as::<COMPACT>(State::get(self.file), &schema, &mut lent, options)
+                    .or_report(report)?;
                 (*self.arena).keep(&lent);
-                tcb_table::write(out, table, schema);
+                tcb_table::write(out, table, schema, self.lent_text());
                 Ok(())
             })
         }
@@ -208,9 +220,7 @@ pub unsafe extern "C" fn tcb_measure(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe {
-        Request { file, schema, options, arena: scratch }.measure(Method::of::<false>(), measurement, error)
-    }
+    unsafe { Request { file, schema, options, arena: scratch }.measure::<false>(measurement, error) }
 }
 
 /// `tcb_measure` for `TCB_LAYOUT_COMPACT`. It takes a pass over the values.
@@ -224,9 +234,7 @@ pub unsafe extern "C" fn tcb_measure_compact(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe {
-        Request { file, schema, options, arena: scratch }.measure(Method::of::<true>(), measurement, error)
-    }
+    unsafe { Request { file, schema, options, arena: scratch }.measure::<true>(measurement, error) }
 }
 
 /// Loads a table as rows or as columns, and indexes its keys. `options` may be null.
@@ -242,7 +250,7 @@ pub unsafe extern "C" fn tcb_load(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { Request { file, schema, options, arena }.load(Method::of::<false>(), table, error) }
+    unsafe { Request { file, schema, options, arena }.load::<false>(table, error) }
 }
 
 /// `tcb_load` for `TCB_LAYOUT_COMPACT`.
@@ -256,10 +264,10 @@ pub unsafe extern "C" fn tcb_load_compact(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { Request { file, schema, options, arena }.load(Method::of::<true>(), table, error) }
+    unsafe { Request { file, schema, options, arena }.load::<true>(table, error) }
 }
 
-/// Begins a load in any layout, and reads no block yet. `options` may be null. A fault in the schema is
+/// Begins a load in any layout, and reads no block yet. `options` may be null. A mistake in the schema is
 /// reported by the first step. Any other use of the arena before the last step cancels the load.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tcb_load_begin(
@@ -272,11 +280,13 @@ pub unsafe extern "C" fn tcb_load_begin(
 ) -> tcb_status {
     // SAFETY: `run` checks every pointer that the body uses.
     unsafe {
-        Request { file, schema, options, arena }.run(None, loader, error, |schema, options, _| {
+        let request = Request { file, schema, options, arena };
+        request.run(None, loader, error, |schema, options, _| {
             let (file, lent) = (State::get(file), (*arena).lend());
             let loading = State::claim(loader, [Span::bytes(file.bytes()), Span::default()]);
             Loader::new_in(&mut *(&raw mut (*loading).loader).cast(), file, &schema, lent, options);
-            ((*loading).loan, (*loading).schema) = ((*arena).loan(), schema);
+            ((*loading).loan, (*loading).schema, (*loading).lent_text) =
+                ((*arena).loan(), schema, request.lent_text());
             Ok(())
         })
     }
@@ -294,7 +304,7 @@ pub unsafe extern "C" fn tcb_load_step(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { step(loader, arena, budget, table, error, Method::of::<false>()) }
+    unsafe { step::<false>(loader, arena, budget, table, error) }
 }
 
 /// `tcb_load_step` for `TCB_LAYOUT_COMPACT`.
@@ -307,26 +317,36 @@ pub unsafe extern "C" fn tcb_load_step_compact(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { step(loader, arena, budget, table, error, Method::of::<true>()) }
+    unsafe { step::<true>(loader, arena, budget, table, error) }
 }
 
 #[inline(never)]
-unsafe fn step(
+unsafe fn step<const COMPACT: bool>(
     loader: *mut tcb_loader,
     arena: *mut tcb_arena,
     budget: usize,
     table: *mut tcb_table,
     error: *mut tcb_error,
-    method: &Method,
 ) -> tcb_status {
     // SAFETY: `call` checks every pointer that the body uses.
     unsafe {
-        call(&tcb_arena::step_arguments(loader, arena, table), error, |report| {
-            let Loading { loader, loan, schema } = State::get_mut(loader);
+        let arguments = [
+            Argument::state(1, loader).written(),
+            Argument::output(2, arena, 1),
+            tcb_arena::free_bytes(2, arena),
+            Argument::output(4, table, 1),
+        ];
+        call(&arguments, error, |report| {
+            let Loading { loader, loan, schema, lent_text } = State::get_mut(loader);
             let mut work = |report: &mut tcb_error| {
                 (*arena).renew(loan, report)?;
-                if *loader.step_by(method, budget).or_report(report)? {
-                    tcb_table::write(table, *loader.finish_by(method).or_report(report)?, *schema);
+                if *loader.step_as::<COMPACT>(budget).or_report(report)? {
+                    tcb_table::write(
+                        table,
+                        *loader.finish_as::<COMPACT>().or_report(report)?,
+                        *schema,
+                        *lent_text,
+                    );
                     (*arena).keep(&loader.take_arena());
                 } else {
                     report.status = TCB_PENDING;

@@ -40,15 +40,18 @@ const _: () = assert!(TCB_KEY_FIELDS <= Key::MAX_FIELDS);
 
 /// A flag of a key: any number of rows may share it. Otherwise two that do are an error.
 pub const TCB_KEY_MANY: u32 = 1;
-/// A flag of a key: it gets a hash index even where the rows are sorted by it, for quicker lookups.
+/// A flag of a key: it gets a hash index of its own, even where a smaller index would serve.
 pub const TCB_KEY_HASHED: u32 = 2;
+/// A flag of a key: it also finds the rows at most, at least and between values. It is then never hashed.
+pub const TCB_KEY_ORDERED: u32 = 4;
 
-/// Fields that rows are looked up by. None may be an array, optional or a float.
+/// Fields that rows are looked up by. A row in which one is absent is left out. An array can be a key on its
+/// own, and a float can be in an ordered key.
 #[repr(C)]
 pub struct tcb_key {
     /// The tags of its fields, and then zeroes.
     pub tags: [u32; TCB_KEY_FIELDS],
-    /// Any of `TCB_KEY_MANY` and `TCB_KEY_HASHED`.
+    /// Any of `TCB_KEY_MANY`, `TCB_KEY_HASHED` and `TCB_KEY_ORDERED`.
     pub flags: u32,
 }
 
@@ -136,7 +139,8 @@ impl Describe for Checked {
         let tcb_key { tags, flags } = unsafe { input(self.0.keys, self.0.key_count) }.get(index)?;
         let mut key = Key::unique(tags.get(..=tags.iter().rposition(|&tag| tag != 0)?)?);
         (key.unique, key.hashed) = (flags & TCB_KEY_MANY == 0, flags & TCB_KEY_HASHED != 0);
-        (*flags <= TCB_KEY_MANY | TCB_KEY_HASHED).then_some(key)
+        key.ordered = flags & TCB_KEY_ORDERED != 0;
+        (*flags <= TCB_KEY_MANY | TCB_KEY_HASHED | TCB_KEY_ORDERED).then_some(key)
     }
 
     fn row_size(&self) -> usize {

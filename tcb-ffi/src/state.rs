@@ -2,8 +2,8 @@
 
 use core::mem::MaybeUninit;
 
-use crate::arguments::{Argument, Span};
-use crate::status::{TCB_ERROR_INVALID_ARGUMENT, TCB_OK, tcb_status};
+use crate::span::Span;
+use crate::status::{TCB_ERROR_INVALID_ARGUMENT, tcb_status};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
@@ -14,8 +14,7 @@ pub(crate) enum Kind {
     Table,
     Reader,
     Index,
-    Linker,
-    Links,
+    Check,
 }
 
 /// Tells filled storage from zeroed storage and from that of another kind.
@@ -76,14 +75,11 @@ pub(crate) trait State: Sized {
         unsafe { Self::claim(storage, borrowed).write(value) }
     }
 
-    /// `fill` with a value that borrows one span.
+    /// What a checked state borrows.
     #[inline(always)]
-    unsafe fn copy(storage: *mut Self, borrowed: Span, value: &Self::Value)
-    where
-        Self::Value: Copy,
-    {
-        // SAFETY: by the caller's promise.
-        unsafe { Self::fill(storage, [borrowed, Span::default()], *value) }
+    unsafe fn borrowed(storage: *const Self) -> [Span; 2] {
+        // SAFETY: its mark shows that `claim` wrote the preamble.
+        unsafe { (*Self::filled(storage)).preamble.borrowed }
     }
 
     /// Marks a checked output as filled, and returns the place of its value. A large value is written
@@ -109,23 +105,6 @@ pub(crate) trait State: Sized {
                 .borrowed_by(Self::KIND as u8)
                 .ok_or(TCB_ERROR_INVALID_ARGUMENT)?;
             Ok(Self::get(storage))
-        }
-    }
-
-    /// A lighter `call`, for what a game does with every row: one state, one output and no `tcb_error`.
-    #[inline(always)]
-    unsafe fn query<T>(
-        storage: *const Self,
-        out: *mut T,
-        body: impl FnOnce(&Self::Value) -> tcb_status,
-    ) -> tcb_status {
-        // SAFETY: the caller vouches for the memory of the arguments.
-        unsafe {
-            let state = Argument::state(1, storage);
-            match state.beside(Argument::output(2, out, 1)) {
-                TCB_OK => body(Self::get(storage)),
-                status => status,
-            }
         }
     }
 

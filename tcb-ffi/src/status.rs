@@ -93,16 +93,18 @@ pub const TCB_ERROR_TYPE_MISMATCH: tcb_status = 40;
 pub const TCB_ERROR_CODE_TOO_NARROW: tcb_status = 41;
 /// The file lacks a required field or the column that was asked for.
 pub const TCB_ERROR_MISSING_FIELD: tcb_status = 42;
-/// Row `found` does not have the `expected` elements of an inline array.
+/// Row `found`, counted from 0, does not have the `expected` elements of an inline array.
 pub const TCB_ERROR_ARRAY_LENGTH: tcb_status = 43;
-/// Rows `expected` and `found` have the same unique key.
+/// Rows `expected` and `found`, counted from 0, have the same unique key.
 pub const TCB_ERROR_DUPLICATE_KEY: tcb_status = 44;
-/// Row `found` refers to a key that the other table lacks.
+/// Row `found`, counted from 0, refers to a key that the other table lacks. In an array it is element `expected`.
 pub const TCB_ERROR_DANGLING_REFERENCE: tcb_status = 45;
 /// The schema contradicts itself or its row type.
 pub const TCB_ERROR_BAD_SCHEMA: tcb_status = 46;
 /// The call does not fit the state or the arguments.
 pub const TCB_ERROR_MISUSE: tcb_status = 47;
+/// The library reached a state that it should not. Please report it, with the file.
+pub const TCB_ERROR_INTERNAL: tcb_status = 48;
 /// Argument number `found`, counted from 1, is null.
 pub const TCB_ERROR_NULL_ARGUMENT: tcb_status = 100;
 /// Argument number `found` is not aligned for its type.

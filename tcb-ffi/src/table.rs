@@ -6,9 +6,10 @@ use core::ptr;
 
 use tcb_core::{FieldView, Table};
 
-use crate::arguments::{Argument, Span, call, output};
+use crate::arguments::{Argument, call, output, query};
 use crate::error::{OrReport, tcb_error};
 use crate::schema::Checked;
+use crate::span::Span;
 use crate::state::{Kind, State};
 use crate::status::{TCB_ABSENT, TCB_ERROR_INVALID_ARGUMENT, TCB_OK, tcb_status};
 use crate::value::tcb_str;
@@ -21,6 +22,8 @@ pub struct tcb_table {
     pub rows: *const c_void,
     /// The number of rows.
     pub row_count: usize,
+    /// The table's first byte, for the inline reads of tcb.hpp.
+    pub image: *const c_void,
 }
 
 impl State for tcb_table {
@@ -30,14 +33,14 @@ impl State for tcb_table {
 }
 
 impl tcb_table {
-    /// `out` is a checked output.
+    /// `out` is a checked output. `file` is what the table's strings borrow, if they do.
     #[inline(never)]
-    pub(crate) unsafe fn write(out: *mut Self, table: Table<'static>, schema: Checked) {
+    pub(crate) unsafe fn write(out: *mut Self, table: Table<'static>, schema: Checked, file: Span) {
         // SAFETY: by the caller's promise.
         unsafe {
-            State::fill(out, [Span::bytes(table.bytes()), Span::default()], (table, schema));
+            State::fill(out, [Span::bytes(table.bytes()), file], (table, schema));
             (*out).rows = table.row_bytes().map_or(ptr::null(), |rows| rows.as_ptr().cast());
-            (*out).row_count = table.rows();
+            ((*out).row_count, (*out).image) = (table.rows(), table.bytes().as_ptr().cast());
         }
     }
 }
@@ -73,9 +76,9 @@ pub unsafe extern "C" fn tcb_table_reader(
 ) -> tcb_status {
     // SAFETY: `query` checks both pointers.
     unsafe {
-        State::query(table, reader, |(table, _)| {
-            let Some(view) = &table.field_at(field) else { return TCB_ERROR_INVALID_ARGUMENT };
-            State::copy(reader, Span::bytes(table.bytes()), view);
+        query(table, reader, 1, |(loaded, _)| {
+            let Some(view) = &loaded.field_at(field) else { return TCB_ERROR_INVALID_ARGUMENT };
+            State::fill(reader, State::borrowed(table), *view);
             ((*reader).cells, (*reader).stride) =
                 view.cells().map_or((ptr::null(), 0), |(cells, stride)| (cells.as_ptr().cast(), stride));
             ((*reader).codes, (*reader).in_file) = (view.codes(), view.in_file());
@@ -92,7 +95,7 @@ pub unsafe extern "C" fn tcb_reader_length(
     length: *mut usize,
 ) -> tcb_status {
     // SAFETY: `query` checks both pointers.
-    unsafe { State::query(reader, length, |view| give(view.is_present(row).then(|| view.len(row)), length)) }
+    unsafe { query(reader, length, 1, |view| give(view.is_present(row).then(|| view.len(row)), length)) }
 }
 
 /// Gives one value, of the field's `value_type`. Returns `TCB_ABSENT` if the row or the element is.
@@ -105,7 +108,8 @@ pub unsafe extern "C" fn tcb_reader_get(
 ) -> tcb_status {
     // SAFETY: `query` checks both pointers, and the value has the size of its type. It needs no alignment.
     unsafe {
-        State::query(reader, value.cast::<u8>(), |view| {
+        let size = State::checked(reader).map_or(1, |view| view.field_type().value.size());
+        query(reader, value.cast::<u8>(), size, |view| {
             view.with_value(row, element, move |bytes| {
                 let Some(bytes) = bytes else { return TCB_ABSENT };
                 ptr::copy_nonoverlapping(bytes.as_ptr(), value.cast(), bytes.len());
@@ -123,7 +127,7 @@ pub unsafe extern "C" fn tcb_reader_string(
     string: *mut tcb_str,
 ) -> tcb_status {
     // SAFETY: `query` checks both pointers.
-    unsafe { State::query(reader, string, |view| give(view.string(code).map(tcb_str::from), string)) }
+    unsafe { query(reader, string, 1, |view| give(view.string(code).map(tcb_str::from), string)) }
 }
 
 /// Copies up to `capacity` values without their flags, and gives their `count`: a scalar field's from `row`

@@ -1,6 +1,6 @@
 //! Counters and runs in bulk, for any instruction set that has a quick way through short counters.
 
-use super::portable::{any_counters, without_last};
+use super::counter::{any_counters, without_last};
 
 /// Decodes as many counters as it finds easy. Returns the bytes read and the values written.
 pub trait Short: Fn(&[u8], &mut [u32]) -> (usize, usize) {}

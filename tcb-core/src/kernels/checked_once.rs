@@ -1,12 +1,15 @@
 //! Reads whose bounds are checked once for a whole batch.
 #![allow(unsafe_code)]
 
-use super::portable;
+#[inline(always)]
+pub fn max(values: &[u32]) -> u32 {
+    values.iter().fold(0, |max, &value| max.max(value))
+}
 
 /// Fills `out` from each index's entry. Writes nothing if an index is outside `entries`.
 #[inline(always)]
 pub fn gather<E: Copy, O>(entries: &[E], indexes: &[u32], out: &mut [O], convert: impl Fn(E) -> O) {
-    if (portable::max(indexes) as usize) < entries.len() {
+    if (max(indexes) as usize) < entries.len() {
         for (value, &index) in out.iter_mut().zip(indexes) {
             // SAFETY: no index is above the maximum.
             *value = convert(unsafe { *entries.get_unchecked(index as usize) });
@@ -17,7 +20,7 @@ pub fn gather<E: Copy, O>(entries: &[E], indexes: &[u32], out: &mut [O], convert
 /// The same, over the indexes themselves.
 #[inline(always)]
 pub fn gather_in_place<E: Copy>(entries: &[E], indexes: &mut [u32], convert: impl Fn(E) -> u32) {
-    if (portable::max(indexes) as usize) < entries.len() {
+    if (max(indexes) as usize) < entries.len() {
         for index in indexes {
             // SAFETY: no index is above the maximum, and each is read before it is replaced.
             *index = convert(unsafe { *entries.get_unchecked(*index as usize) });
@@ -62,7 +65,7 @@ pub fn join_short<S: Copy + Into<(u32, u32)>>(
     exactly: impl Fn(&mut [u8], usize, usize, usize) -> bool,
 ) -> (usize, usize) {
     let (starts, mut done) = ((source.len() + 1).saturating_sub(PIECE), 0);
-    let all = if (portable::max(pieces) as usize) < segments.len() { pieces.len() } else { 0 };
+    let all = if (max(pieces) as usize) < segments.len() { pieces.len() } else { 0 };
     // SAFETY: it is called for pieces before `all` that have not been replaced, which are at most the maximum.
     let segment = |piece: u32| unsafe { *segments.get_unchecked(piece as usize) }.into();
     while done < all {

@@ -5,14 +5,26 @@
 
 mod bulk;
 mod checked_once;
+mod counter;
+mod heap;
 mod portable;
 mod simd;
+mod size;
+mod slices;
+mod strided;
 #[cfg(test)]
 mod tests;
+mod text;
 mod vector;
 
 pub(crate) use checked_once::join_short;
-pub(crate) use portable::{LONGEST_COUNTER, Packing, counter, store_low, without_last};
+pub(crate) use counter::{LONGEST_COUNTER, counter, without_last};
+pub(crate) use heap::HeapSort;
+pub(crate) use portable::{Packing, store_low};
+pub(crate) use size::{CHUNK, SMALL, WINDOW, with_window};
+pub(crate) use slices::{head, part, part_mut, partition_point, read};
+pub(crate) use strided::{load_strided, store_strided};
+pub(crate) use text::as_text;
 
 core::cfg_select! {
     all(target_arch = "x86_64", target_feature = "sse2") => {
@@ -30,26 +42,6 @@ core::cfg_select! {
 }
 
 use vector::Vector;
-
-/// Microcontrollers trade the bulk paths and wide windows for code and stack.
-pub(crate) const SMALL: bool = cfg!(all(target_os = "none", target_pointer_width = "32"));
-
-/// How many values pass through a buffer on the stack at a time. A slot can span nine bytes.
-pub(crate) const WINDOW: usize = if SMALL { 10 } else { 256 };
-
-/// Lends `work` a buffer on the stack of `wanted` values, or of fewer if that is many. Few values clear few bytes.
-#[inline(always)]
-pub(crate) fn with_window<R>(wanted: usize, work: impl FnOnce(&mut [u32]) -> R) -> R {
-    #[cfg_attr(not(target_os = "none"), inline(never))]
-    fn lend<R, const SIZE: usize>(wanted: usize, work: impl FnOnce(&mut [u32]) -> R) -> R {
-        work(&mut [0; SIZE][..wanted.min(SIZE)])
-    }
-    if SMALL || wanted <= WINDOW {
-        lend::<R, WINDOW>(wanted, work)
-    } else {
-        lend::<R, { 4 * WINDOW }>(wanted, work)
-    }
-}
 
 /// The instruction set that decodes. All sets give the same values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,12 +2,15 @@
 
 use alloc::vec::Vec;
 
-use super::{Arena, LoadOptions, load, measure};
-use crate::error::{Error, ErrorKind, Result};
-use crate::file::File;
-use crate::schema::Describe;
-use crate::store::Row;
-use crate::table::{Layout, Rows, Table};
+use super::measure::measure;
+use super::once::load;
+use super::options::LoadOptions;
+use crate::build::Arena;
+use crate::image::Image;
+use crate::kernels::part;
+use crate::terms::{Describe, Error, ErrorKind, Impossible, Layout, Result};
+use crate::view::{Row, Rows, Table};
+use crate::wire::File;
 
 /// A table in one allocation of its peak size, with its strings copied. Running out of memory is an error.
 #[derive(Debug)]
@@ -40,8 +43,10 @@ impl OwnedTable {
     }
 
     /// The table.
+    #[allow(unsafe_code)]
     pub fn table(&self) -> Table<'_> {
-        Table::of_loaded(self.memory.get(self.start..self.start + self.size).unwrap_or_default())
+        // SAFETY: a loader filled these bytes where they are, and nothing has touched them since.
+        Table::new(unsafe { Image::new(part(&self.memory, self.start, self.size).certain()) })
     }
 
     /// The table as rows, if it was loaded so with the fields of `R`.

@@ -4,11 +4,13 @@ mod counters;
 mod packed;
 mod utf8;
 
-pub use counters::{LONGEST_COUNTER, any_counters, counter, counters, runs, without_last};
+pub use counters::{counters, runs};
 pub use packed::{Packing, store_low, unpack_bits, unpack32, unpack64};
 pub use utf8::is_utf8;
 #[cfg(test)]
 pub use utf8::is_utf8_bytewise;
+
+pub use super::checked_once::max;
 
 /// Fills `out` with `before + step`, `before + 2 * step` and so on. A step of 0 is a plain fill.
 #[inline(always)]
@@ -27,11 +29,6 @@ pub fn prefix_sum(values: &mut [u32], before: u32) -> u32 {
         *value = value.wrapping_add(sum);
         *value
     })
-}
-
-#[inline(always)]
-pub fn max(values: &[u32]) -> u32 {
-    values.iter().fold(0, |max, &value| max.max(value))
 }
 
 /// Replaces each index, which the caller has checked, by its little-endian entry.

@@ -1,7 +1,7 @@
 //! Bit-packed slots.
 
-use crate::kernels::SMALL;
 use crate::kernels::checked_once::map_windows;
+use crate::kernels::size::SMALL;
 
 /// Where bit-packed slots start, how wide they are, and what is added to them.
 #[derive(Clone, Copy, Debug)]

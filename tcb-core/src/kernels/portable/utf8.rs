@@ -1,6 +1,6 @@
 //! Checks UTF-8 with no branch on a character's length, which is what `core`'s check mispredicts on East Asian text.
 
-use crate::kernels::SMALL;
+use crate::kernels::size::SMALL;
 
 /// What the text so far needs next. The last four could become overlong, a surrogate, or past the last character.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,269 @@
+//! Goes through the *entries* of a key or of a reference: its present values, each with its row.
+
+use bytemuck::{Pod, Zeroable, must_cast_mut};
+
+use super::window::{Memo, WINDOW_WORDS};
+use crate::image::Finder;
+use crate::kernels::{CHUNK, SMALL, head};
+use crate::terms::format::Element;
+use crate::terms::{ErrorKind, KeyValue, Shown, ValueType};
+use crate::view::{FieldView, Found, Index, KeyFields, KeyPart};
+use crate::wire::{Context, Failed, Outcome};
+
+pub const BATCH: usize = WINDOW_WORDS / 2;
+/// The work of looking at one key that is not a plain integer, beside that of its bytes.
+const KEY_WORK: usize = 12;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    /// As [`FieldView::word`] gives it, in a key of one field.
+    pub word: i64,
+    pub row: u32,
+    /// Its number in the first field.
+    pub value: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Room {
+    words: [i64; BATCH],
+    rows: [u32; BATCH],
+    values: [u32; BATCH],
+}
+
+/// Some entries in a row. The three lists are equally long.
+#[derive(Clone, Copy)]
+pub struct Batch<'w> {
+    pub words: &'w [i64],
+    pub rows: &'w [u32],
+    pub values: &'w [u32],
+}
+
+impl Batch<'_> {
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = Entry> {
+        self.words.iter().zip(self.rows).zip(self.values).map(|((&word, &row), &value)| Entry {
+            word,
+            row,
+            value,
+        })
+    }
+}
+
+/// The place of the next entry.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Entries {
+    row: u32,
+    /// The row's values below this number have been read.
+    value: u32,
+}
+
+impl Entries {
+    pub fn is_done(&self, fields: &KeyFields) -> bool {
+        self.row as usize == fields.lead().rows()
+    }
+
+    /// Reads a bounded stretch of the table, which may have no entries.
+    pub fn read<'w>(
+        &mut self,
+        context: &mut Context,
+        fields: &KeyFields,
+        window: &'w mut [u64; WINDOW_WORDS],
+    ) -> Batch<'w> {
+        let (room, lead): (&mut Room, _) = (must_cast_mut(window), fields.lead());
+        context.spend(BATCH);
+        if !SMALL && !lead.record.of.array {
+            return self.read_scalars(context, fields, room);
+        }
+        let mut count = 0;
+        let mut values = lead.values_of(self.row);
+        for _ in 0..BATCH {
+            let value = self.value.max(values.start);
+            if self.is_done(fields) {
+                break;
+            } else if value >= values.end {
+                *self = Self { row: self.row + 1, value: 0 };
+                values = lead.values_of(self.row);
+            } else {
+                self.value = value + 1;
+                if count < BATCH && is_entry(fields, self.row, value) {
+                    (room.words[count], room.rows[count], room.values[count]) =
+                        (lead.word(value), self.row, value);
+                    count += 1;
+                }
+            }
+        }
+        Batch {
+            words: head(&mut room.words, count),
+            rows: head(&mut room.rows, count),
+            values: head(&mut room.values, count),
+        }
+    }
+
+    /// The quick way, where a value's number is its row.
+    fn read_scalars<'w>(&mut self, context: &Context, fields: &KeyFields, room: &'w mut Room) -> Batch<'w> {
+        let (lead, first) = (fields.lead(), self.row);
+        let mut count = (lead.rows() - first as usize).min(BATCH);
+        let (words, rows) = (&mut room.words[..count], &mut room.rows[..count]);
+        self.row += count as u32;
+        if fields.all().len() == 1 && lead.has_words() {
+            lead.words(context.kernels, first, words, &mut room.values);
+        }
+        context.kernels.ramp(rows, first.wrapping_sub(1), 1);
+        if !fields.has_every_row() {
+            count = 0;
+            for place in 0..words.len() {
+                let (word, row) = (words[place], rows[place]);
+                if let Some(kept) = words.get_mut(count).zip(rows.get_mut(count)) {
+                    (*kept.0, *kept.1) = (word, row);
+                }
+                count += usize::from(is_entry(fields, row, row));
+            }
+        }
+        let rows = &*head(rows, count);
+        Batch { words: head(words, count), rows, values: rows }
+    }
+
+    /// Visits the batch that was just read until `visit` says to stop. What would make the step too long is left
+    /// for the next batch.
+    #[inline(always)]
+    pub fn visit(
+        &mut self,
+        context: &mut Context,
+        batch: &Batch,
+        mut visit: impl FnMut(&mut Context, Entry) -> Outcome<bool>,
+    ) -> Outcome {
+        let enough = context.work.saturating_add(2 * CHUNK);
+        for entry in batch.iter() {
+            if context.work > enough {
+                *self = Self { row: entry.row, value: entry.value };
+                break;
+            }
+            if !visit(context, entry)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks up each entry of the batch that was just read from `source`, until `visit` says to stop.
+    /// What comes from the memo has no witness.
+    #[inline(always)]
+    pub fn locate(
+        &mut self,
+        context: &mut Context,
+        batch: &Batch,
+        (source, index): (&KeyFields, &Index),
+        memo: &mut Option<Memo>,
+        mut visit: impl FnMut(Entry, Option<Found>) -> bool,
+    ) -> Outcome {
+        if SMALL || !source.is_integer() || !index.fields.is_integer() || index.key.finder == Finder::Sorted {
+            let mut memo = memo_for(source, memo);
+            return self.visit(context, batch, |context, entry| {
+                Ok(visit(entry, locate_any(context, source, index, memo.as_deref_mut(), entry)))
+            });
+        }
+        context.spend(batch.words.len() * 2);
+        // With the finder known in each arm, the compiler makes a tight loop for it.
+        context.kernels.vectorized(
+            #[inline(always)]
+            move || {
+                let mut index = *index;
+                macro_rules! each_with {
+                    ($finder:expr) => {{
+                        index.key.finder = $finder;
+                        for entry in batch.iter() {
+                            if !visit(entry, index.locate_integer(entry.word)) {
+                                break;
+                            }
+                        }
+                    }};
+                }
+                match index.key.finder {
+                    Finder::Counting => each_with!(Finder::Counting),
+                    Finder::Bitmap => each_with!(Finder::Bitmap),
+                    _ => each_with!(Finder::Hashed),
+                }
+            },
+        );
+        Ok(())
+    }
+}
+
+/// Whether a value of the first field, in a present row of it, belongs to a whole key.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn is_entry(fields: &KeyFields, row: u32, value: u32) -> bool {
+    let is_usable = |field: &FieldView| {
+        let at = field.slot_of(value);
+        field.is_present(row as usize)
+            && !field.is_hole(at)
+            && !(field.record.of.value.is_float() && field.part_in(at).is_nan())
+    };
+    fields.all().iter().all(is_usable)
+}
+
+/// The memo, if the key is a string that some values share.
+#[inline(always)]
+pub fn memo_for<'m>(fields: &KeyFields, memo: &'m mut Option<Memo>) -> Option<&'m mut Memo> {
+    let record = fields.lead().record;
+    let is_text = fields.all().len() == 1 && record.of.value.element() == Element::String;
+    (!SMALL && is_text && record.entries < record.values).then(|| memo.get_or_insert_with(Memo::new))
+}
+
+#[inline(always)]
+fn locate_any(
+    context: &mut Context,
+    source: &KeyFields,
+    index: &Index,
+    memo: Option<&mut Memo>,
+    entry: Entry,
+) -> Option<Found> {
+    if let Some(group) = memo.as_ref().and_then(|memo| memo.get(entry.word)) {
+        return Some(Found { group, witness: None });
+    }
+    let mut room = KeyFields::NO_PARTS;
+    let parts = source.parts(entry.value, &mut room);
+    let comparisons =
+        if index.key.finder == Finder::Sorted { 32 - index.key.span.leading_zeros() as usize } else { 2 };
+    context.spend(work_of(parts).saturating_mul(comparisons));
+    let found = index.locate(parts)?;
+    if let Some(memo) = memo {
+        memo.put(entry.word, found.group);
+    }
+    Some(found)
+}
+
+/// The work of hashing or comparing this key once.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub fn work_of(parts: &[KeyPart]) -> usize {
+    KEY_WORK / 2 + parts.iter().map(|part| part.bytes().map_or(1, |bytes| bytes.len() / 16)).sum::<usize>()
+}
+
+/// Fails with an error that shows the key of this value.
+#[cold]
+#[inline(never)]
+pub fn fail_on_key(
+    context: &mut Context,
+    kind: ErrorKind,
+    rows: [u32; 2],
+    fields: &KeyFields,
+    value: u32,
+) -> Failed {
+    let (mut room, mut at) = (KeyFields::NO_PARTS, 0);
+    context.error.key = KeyValue::NONE;
+    for (part, field) in fields.parts(value, &mut room).iter().zip(fields.all()) {
+        let number = if let KeyPart::Int(number) | KeyPart::Float(number) = part {
+            number.to_le_bytes()
+        } else {
+            [0; 8]
+        };
+        let shown = match field.record.of.value {
+            ValueType::Uuid => Shown::Uuid,
+            of if of.is_integer() => Shown::Integer,
+            of if of.is_float() => Shown::Float,
+            _ => Shown::Text,
+        };
+        at = context.error.key.put(at, shown, part.bytes().unwrap_or(&number));
+    }
+    context.fail(kind, rows[0].into(), rows[1].into())
+}

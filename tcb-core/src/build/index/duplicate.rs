@@ -1,0 +1,38 @@
+//! The pass that ends a unique key with a duplicate: it finds the first two rows that have it, for the error.
+
+use super::pass::{Bench, Verdict};
+use super::sorted::compare;
+use crate::build::entries::fail_on_key;
+use crate::terms::ErrorKind;
+use crate::wire::{Context, Outcome};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Report {
+    /// The number of a value with that key.
+    pub value: u32,
+    pub first_row: Option<u32>,
+}
+
+impl Report {
+    pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
+        bench.with_batch(context, |context, batch, tools| {
+            let fields = &tools.index.fields;
+            tools.entries.visit(context, batch, |context, entry| {
+                if compare(context, fields, entry.value, self.value).is_ne() {
+                    return Ok(true);
+                }
+                match *self.first_row.get_or_insert(entry.row) {
+                    first if first == entry.row => Ok(true),
+                    first => Err(fail_on_key(
+                        context,
+                        ErrorKind::DuplicateKey,
+                        [entry.row, first],
+                        fields,
+                        entry.value,
+                    )),
+                }
+            })?;
+            Ok(Verdict::Working)
+        })
+    }
+}

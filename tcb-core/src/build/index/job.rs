@@ -1,0 +1,300 @@
+//! Chooses a key's form, takes its memory, and runs its passes in order.
+
+use super::bitmap::{self, Rank};
+use super::duplicate::Report;
+use super::hashed::Insert;
+use super::lists::{self, Lists, Sum};
+use super::pass::{Bench, Verdict};
+use super::shared::{self, Share};
+use super::sorted::{self, Collect, DropRepeats};
+use super::survey::Survey;
+use crate::build::entries::Entries;
+use crate::build::site::{Job, Site, put};
+use crate::build::window::Window;
+use crate::image::buckets::{Buckets, SLOTS};
+use crate::image::{self, Finder, Image, KeyRecord, numbers, record};
+use crate::kernels::HeapSort;
+use crate::view::Index;
+use crate::wire::{Context, OrInternal, Outcome, Progress};
+
+/// A bitmap may cover this many integers for each entry, and then takes about what a hash table would.
+const BITMAP_SPREAD: u32 = 16;
+/// A hash table for keys that rows share starts with room for this many, and doubles.
+const FIRST_CAPACITY: u32 = 64;
+
+#[derive(Clone, Copy, Debug)]
+enum Pass {
+    Start,
+    Share(Share),
+    Survey,
+    Mark,
+    Rank(Rank),
+    Insert(Insert),
+    Collect(Collect),
+    Sort(HeapSort),
+    DropRepeats(DropRepeats),
+    PlaceSingle,
+    Count,
+    Sum(Sum),
+    Place,
+    Report(Report),
+    Done,
+}
+
+/// What the choice of a form depends on, besides the survey.
+#[derive(Clone, Copy, Debug, Default)]
+struct Shape {
+    is_integer: bool,
+    is_array: bool,
+    /// More than the number of any value.
+    values: u32,
+    /// The strings of a key that is one string, and otherwise 0.
+    strings: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Indexing {
+    pass: Pass,
+    number: u16,
+    /// It goes to the directory once it is ready.
+    key: KeyRecord,
+    shape: Shape,
+    survey: Survey,
+    lists: Lists,
+    entries: Entries,
+    /// Where the memory starts that the pass writes.
+    writable: u32,
+}
+
+impl Job for Indexing {
+    fn step(&mut self, site: &mut Site, context: &mut Context, window: &mut Window) -> Outcome<Progress> {
+        let verdict = self.step_pass(site, context, window)?;
+        if verdict == Verdict::Working {
+            return Ok(Progress::Working);
+        }
+        (self.entries, window.memo) = (Entries::default(), None);
+        self.pass = self.next_pass(site, context, verdict)?;
+        if !matches!(self.pass, Pass::Done) {
+            return Ok(Progress::Working);
+        }
+        put(context, site.arena.free_bytes(), site.table.key_at(self.number), &self.key)?;
+        Ok(Progress::Done)
+    }
+}
+
+impl Indexing {
+    /// For a table whose fields are stored. `key` is the record that the directory was given.
+    #[inline(always)]
+    pub fn new(site: &Site, number: u16, key: &KeyRecord) -> Self {
+        Self {
+            pass: Pass::Start,
+            number,
+            key: *key,
+            shape: Shape::default(),
+            survey: Survey::NEW,
+            lists: Lists::default(),
+            entries: Entries::default(),
+            writable: site.space.front,
+        }
+    }
+
+    #[inline(never)]
+    fn step_pass(&mut self, site: &mut Site, context: &mut Context, window: &mut Window) -> Outcome<Verdict> {
+        let image = site.arena.free_bytes().get_mut(..site.space.front as usize);
+        let parts = image.and_then(|image| image.split_at_mut_checked(self.writable as usize));
+        let (ready, memory) = parts.or_internal(context)?;
+        // SAFETY: keys are indexed once the directory and their fields are written.
+        #[allow(unsafe_code)]
+        let ready = unsafe { Image::new(ready) };
+        let index = Index::new(ready, &self.key);
+        let index = index.as_ref().or_internal(context)?;
+        context.turn_to(index.fields.lead().tag(), 0);
+        context.spend(32);
+        let key_limit = site.file.options.limits.key_bytes;
+        let bench = &mut Bench { index, memory, entries: &mut self.entries, window, key_limit };
+        match &mut self.pass {
+            Pass::Start => Ok(self.start(context, ready, index)),
+            Pass::Share(share) => share.step(context, bench),
+            Pass::Survey => self.survey.step(context, bench),
+            Pass::Mark => bitmap::mark(context, bench),
+            Pass::Rank(rank) => rank.step(context, bench),
+            Pass::Insert(insert) => insert.step(context, bench),
+            Pass::Collect(collect) => collect.step(context, bench),
+            Pass::Sort(heap) => sorted::sort(heap, context, bench),
+            Pass::DropRepeats(repeats) => repeats.step(context, bench),
+            Pass::PlaceSingle => lists::place_single(context, bench),
+            Pass::Count => self.lists.count(context, bench),
+            Pass::Sum(sum) => sum.step(&self.lists, context, bench),
+            Pass::Place => self.lists.place(context, bench),
+            Pass::Report(report) => report.step(context, bench),
+            Pass::Done => Ok(Verdict::Done),
+        }
+    }
+
+    /// Looks at the key's fields, and turns to the first pass that they call for.
+    fn start(&mut self, context: &mut Context, image: Image, index: &Index) -> Verdict {
+        let (fields, lead, key) = (&index.fields, index.fields.lead(), &mut self.key);
+        let (record, rows) = (lead.record, lead.rows() as u32);
+        self.shape = Shape {
+            is_integer: fields.is_integer() && key.is_free_to_count(),
+            is_array: record.of.array,
+            values: record.values.max(rows.saturating_mul(record.of.length)),
+            strings: if key.field_count == 1 { record.entries } else { 0 },
+        };
+        self.pass = Pass::Survey;
+        if self.shape.is_integer && record.counts_up {
+            let least = lead.word(0);
+            self.survey = Survey { count: rows, least, greatest: least + i64::from(rows - 1), ..Survey::NEW };
+            return Verdict::Done;
+        }
+        if key.unique && !key.hashed && !key.ordered && shared::have_a_tail(fields) {
+            let mut others =
+                (0..usize::MAX).map_while(|number| image.key(number)).inspect(|_| context.spend(1));
+            if let Some(lender) =
+                others.find(|other| (other.field_count, other.fields[0]) == (1, key.fields[0]))
+            {
+                key.borrow_index_of(lender);
+                self.pass = Pass::Share(Share::default());
+                // Groups of one row each need no check.
+                return Verdict::done_if(key.starts == 0);
+            }
+        }
+        if !self.shape.is_integer && fields.has_every_row() {
+            self.survey.count = rows;
+            return Verdict::Done;
+        }
+        Verdict::Working
+    }
+
+    /// Takes the memory of the pass that follows the one that has just ended, and returns it.
+    #[inline(never)]
+    fn next_pass(&mut self, site: &mut Site, context: &mut Context, verdict: Verdict) -> Outcome<Pass> {
+        Ok(match (self.pass, verdict) {
+            (_, Verdict::Duplicate(value)) => Pass::Report(Report { value, first_row: None }),
+            (Pass::Share(_), Verdict::Unsuited) => {
+                self.key =
+                    *record(site.arena.free_bytes(), site.table.key_at(self.number)).or_internal(context)?;
+                Pass::Survey
+            }
+            (Pass::Share(share), _) => {
+                self.key.tail = share.tail();
+                Pass::Done
+            }
+            (Pass::Survey, _) => self.choose_finder(site, context)?,
+            (Pass::Mark, _) => Pass::Rank(Rank::default()),
+            (Pass::Rank(rank), _) => self.start_lists(site, context, rank.distinct, rank.distinct)?,
+            (Pass::Insert(insert), Verdict::Unsuited) if insert.is_overfull() => {
+                site.space.front = self.key.finder_at;
+                self.start_hashing(site, context, 2 * insert.distinct)?
+            }
+            (Pass::Insert(_), Verdict::Unsuited) => self.start_sorting(site, context)?,
+            (Pass::Insert(insert), _) => {
+                self.start_lists(site, context, insert.distinct, self.key.span * SLOTS)?
+            }
+            (Pass::Collect(Collect { descends: true, .. }), _) => {
+                Pass::Sort(HeapSort::new(self.survey.count))
+            }
+            (Pass::Collect(_), _) => {
+                self.lists.in_row_order = self.has_an_entry_a_row(site);
+                Pass::DropRepeats(DropRepeats::default())
+            }
+            (Pass::Sort(_), _) => Pass::DropRepeats(DropRepeats::default()),
+            (Pass::DropRepeats(repeats), _) => {
+                self.key.span = repeats.distinct;
+                self.start_lists(site, context, repeats.distinct, repeats.distinct)?
+            }
+            (Pass::Count, _) => Pass::Sum(Sum::default()),
+            (Pass::Sum(sum), _) => {
+                self.key.places = sum.total;
+                if self.lists.in_row_order {
+                    return Ok(Pass::Done);
+                }
+                self.key.rows = site.space.resident(context, 4 * u64::from(sum.total), 4)?;
+                Pass::Place
+            }
+            (Pass::PlaceSingle | Pass::Place, _) => Pass::Done,
+            (Pass::Start | Pass::Report(_) | Pass::Done, _) => return Err(context.fail_internally()),
+        })
+    }
+
+    fn has_an_entry_a_row(&self, site: &Site) -> bool {
+        self.survey.count == site.table.rows && !self.shape.is_array
+    }
+
+    fn choose_finder(&mut self, site: &mut Site, context: &mut Context) -> Outcome<Pass> {
+        let (Survey { count, descends, repeats, .. }, span, unique) =
+            (self.survey, self.survey.span(), self.key.unique);
+        if self.key.ordered {
+            return self.start_sorting(site, context);
+        }
+        // Only a witness tells a row that holds a key twice from two rows that hold it.
+        let needs_witnesses = !self.shape.is_integer || unique && self.shape.is_array;
+        if needs_witnesses || span / BITMAP_SPREAD > count + 32 {
+            let guess = if self.shape.strings > 0 { self.shape.strings } else { FIRST_CAPACITY };
+            return self.start_hashing(site, context, if unique { count } else { guess });
+        }
+        (self.key.first, self.key.span, self.key.places) = (self.survey.least, span, count);
+        self.lists.in_row_order = self.has_an_entry_a_row(site) && !descends;
+        if count == 0 || self.lists.in_row_order && !repeats && span == count {
+            return Ok(Pass::Done);
+        }
+        if !unique && span <= count / 2 + 16 {
+            return self.start_counting_rows(site, context, span);
+        }
+        self.take_finder(site, context, Finder::Bitmap, image::bitmap::size(span).into())?;
+        Ok(Pass::Mark)
+    }
+
+    fn take_finder(&mut self, site: &mut Site, context: &mut Context, finder: Finder, size: u64) -> Outcome {
+        self.writable = site.space.zeroed(context, size)?;
+        (self.key.finder, self.key.finder_at) = (finder, self.writable);
+        Ok(())
+    }
+
+    fn start_hashing(&mut self, site: &mut Site, context: &mut Context, capacity: u32) -> Outcome<Pass> {
+        let capacity = capacity.min(self.survey.count);
+        let buckets =
+            Buckets { at: 0, count: Buckets::needed(capacity), width: numbers::width(self.shape.values) };
+        (self.key.span, self.key.witness_width) = (buckets.count, buckets.width);
+        self.take_finder(site, context, Finder::Hashed, buckets.size())?;
+        Ok(Pass::Insert(Insert { distinct: 0, capacity }))
+    }
+
+    fn start_sorting(&mut self, site: &mut Site, context: &mut Context) -> Outcome<Pass> {
+        self.take_finder(site, context, Finder::Sorted, 4 * u64::from(self.survey.count))?;
+        Ok(Pass::Collect(Collect::default()))
+    }
+
+    /// The finder is built. It has `distinct` keys, and numbers its groups below `groups`.
+    fn start_lists(
+        &mut self,
+        site: &mut Site,
+        context: &mut Context,
+        distinct: u32,
+        groups: u32,
+    ) -> Outcome<Pass> {
+        if distinct < self.survey.count || self.shape.is_array {
+            return self.start_counting_rows(site, context, groups);
+        }
+        self.key.places = distinct;
+        match self.key.finder {
+            Finder::Sorted => self.key.rows = self.key.finder_at,
+            Finder::Bitmap if !self.lists.in_row_order => {
+                self.key.row_width = numbers::width(site.table.rows);
+                let size = u64::from(distinct) * u64::from(self.key.row_width) + u64::from(numbers::PADDING);
+                self.key.rows = site.space.resident(context, size, 1)?;
+                self.writable = self.key.rows;
+                return Ok(Pass::PlaceSingle);
+            }
+            _ => {}
+        }
+        Ok(Pass::Done)
+    }
+
+    fn start_counting_rows(&mut self, site: &mut Site, context: &mut Context, groups: u32) -> Outcome<Pass> {
+        self.lists = Lists { groups, has_stamps: self.shape.is_array, ..self.lists };
+        self.key.starts = site.space.zeroed(context, self.lists.size())?;
+        self.writable = self.key.starts;
+        Ok(Pass::Count)
+    }
+}

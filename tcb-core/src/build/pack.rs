@@ -1,0 +1,326 @@
+//! Packs one open field straight from its streams. Each lane takes two passes, one to choose its form and one to write it.
+
+use super::fit::{self, Form, Survey};
+use super::site::{Job, OpenField, Site, put, put_bytes};
+use super::space::Regions;
+use super::window::Window;
+use crate::image::{FieldRecord, GROUP, Lane, LaneRecord, Line, Meaning, Part, UNIT, Word};
+use crate::kernels::{CHUNK, head, part};
+use crate::terms::format::{Element, Encoding};
+use crate::terms::{ErrorKind, ValueType};
+use crate::wire::{Block, Context, OrInternal, Outcome, Progress, Span, Values};
+
+/// The scratch that values pass through, a few groups at a time.
+const BUFFER: usize = 2048;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Pass {
+    Survey,
+    /// A dictionary of numbers has been surveyed, and now its plain values are, for comparison.
+    SurveyPlain,
+    Write,
+    CopyDictionary,
+}
+
+/// How far a pass has come.
+#[derive(Clone, Copy, Debug)]
+struct Reached {
+    /// The words that have left the buffer, or the bytes of the dictionary that are copied.
+    done: u32,
+    buffered: u32,
+    /// In a lane of ends, where the first array in the buffer starts and where the last one ends.
+    first_start: u32,
+    last_end: u32,
+    /// The units of remainders written.
+    place: u32,
+    survey: Survey,
+}
+
+impl Reached {
+    const START: Self =
+        Self { done: 0, buffered: 0, first_start: 0, last_end: 0, place: 0, survey: Survey::NEW };
+}
+
+#[derive(Clone, Debug)]
+pub struct Pack {
+    part: Part,
+    pass: Pass,
+    /// Whether to compare a dictionary of numbers with its plain values.
+    undecided: bool,
+    /// What the source is decoded to: four bytes for a narrow lane, more for a wide one.
+    to: ValueType,
+    source: Values,
+    /// In words, of which a uuid is two.
+    count: u32,
+    reached: Reached,
+    form: Form,
+    lane: LaneRecord,
+}
+
+impl Pack {
+    pub fn new(site: &mut Site, context: &mut Context) -> Outcome<Self> {
+        let known = site.settings.meanings.get(site.field.number);
+        let (record, values) = (&mut site.field.record, &site.field.opener.parts.values);
+        let records = u32::BITS - Part::all(record.of).leading_zeros();
+        record.cells =
+            site.space.resident(context, u64::from(records) * size_of::<LaneRecord>() as u64, 4)?;
+        record.meaning = match values.encoding {
+            _ if values.element != record.of.value.element() || values.element == Element::String => {
+                Meaning::Plain
+            }
+            Encoding::Whole => Meaning::Whole,
+            Encoding::Dict | Encoding::DictRle => known.unwrap_or(Meaning::Indexes),
+            _ => Meaning::Plain,
+        };
+        site.space.temporary(context, BUFFER as u64, BUFFER as u64)?;
+        let mut pack = Self {
+            part: Part::ElementPresence,
+            pass: Pass::Survey,
+            undecided: known.is_none() && record.meaning == Meaning::Indexes,
+            to: ValueType::I32,
+            source: Values::EMPTY,
+            count: 0,
+            reached: Reached::START,
+            form: Form::default(),
+            lane: LaneRecord::default(),
+        };
+        pack.start_part(&site.field, Part::ElementPresence);
+        Ok(pack)
+    }
+
+    /// Turns to the first lane from `part` on that the field has.
+    fn start_part(&mut self, field: &OpenField, part: Part) {
+        self.part = part;
+        while Part::all(field.record.of) >> self.part as u32 & 1 == 0 {
+            self.part = self.part.next();
+        }
+        self.start_pass(field, Pass::Survey);
+    }
+
+    fn start_pass(&mut self, field: &OpenField, pass: Pass) {
+        let (parts, record) = (&field.opener.parts, &field.record);
+        (self.pass, self.reached, self.to) = (pass, Reached::START, ValueType::I32);
+        self.source = *match self.part {
+            Part::Presence => &parts.presence,
+            Part::ElementPresence => &parts.element_presence,
+            Part::ArrayEnds | Part::TextEnds => &parts.lengths,
+            Part::Values => &parts.values,
+        };
+        if self.part == Part::TextEnds {
+            self.source.stream.open_zeroes(record.entries);
+        } else if self.part == Part::Values {
+            if record.meaning != Meaning::Plain && pass != Pass::SurveyPlain {
+                // As integers, the stream gives its indexes or whole numbers rather than what they stand for.
+                self.source.element = Element::I32;
+            } else if record.of.value.size() > 4 && record.of.value != ValueType::Str {
+                self.to = record.of.value;
+            }
+        }
+        self.count = self.source.stream.left << u32::from(self.to == ValueType::Uuid);
+    }
+
+    fn is_narrow(&self) -> bool {
+        self.to == ValueType::I32
+    }
+
+    fn word_scale(&self) -> u32 {
+        if self.is_narrow() { 2 } else { 3 }
+    }
+
+    fn dictionary_size(field: &OpenField) -> u32 {
+        let values = &field.opener.parts.values;
+        values.entries.wrapping_mul(values.element.raw_size().unwrap_or(0) as u32)
+    }
+
+    fn step_words(&mut self, site: &mut Site, block: &Block, context: &mut Context) -> Outcome {
+        let Regions { image, scratch, .. } =
+            site.space.regions(site.arena.free_bytes()).or_internal(context)?;
+        // A string field's spans were the last scratch before the buffer.
+        let (buffer, spans) = scratch.split_at_mut_checked(BUFFER).or_internal(context)?;
+        self.refill(block, context, buffer, Span::all_in(spans))?;
+        let is_full = (self.reached.buffered as usize) << self.word_scale() == BUFFER;
+        if !is_full && self.source.stream.left > 0 {
+            return Ok(());
+        }
+        if self.pass == Pass::Survey && self.part == Part::ArrayEnds && !site.space.dry {
+            self.check_lengths(context, image, buffer, &site.field.record)?;
+        }
+        if self.is_narrow() {
+            self.drain::<u32>(context, buffer, image)
+        } else {
+            self.drain::<u64>(context, buffer, image)
+        }
+    }
+
+    /// Adds one step's values to the buffer, as the words that the lane holds.
+    fn refill(&mut self, block: &Block, context: &mut Context, buffer: &mut [u8], spans: &[Span]) -> Outcome {
+        let (scale, reached) = (self.word_scale(), &mut self.reached);
+        let first = (reached.done + reached.buffered) as usize;
+        let room = buffer.get_mut((reached.buffered as usize) << scale..).or_internal(context)?;
+        let count = self.source.step(block, context, self.to, room)? << u32::from(self.to == ValueType::Uuid);
+        let fresh = head(room, count << scale);
+        reached.buffered += count as u32;
+        if self.to == ValueType::Uuid {
+            context.lanes::<u64>(fresh)?.iter_mut().for_each(|half| *half = u64::from_le(*half));
+        } else if self.part == Part::ArrayEnds {
+            reached.last_end = context.kernels.prefix_sum(context.lanes(fresh)?, reached.last_end);
+        } else if self.part == Part::TextEnds {
+            let spans = part(spans, first, count).or_internal(context)?;
+            context
+                .lanes::<u32>(fresh)?
+                .iter_mut()
+                .zip(spans)
+                .for_each(|(end, span)| *end = span.start + span.length + 1);
+        } else if self.source.element == Element::Bool {
+            context.lanes::<u32>(fresh)?.iter_mut().for_each(|flag| *flag = u32::from(*flag != 0));
+        }
+        Ok(())
+    }
+
+    /// An inline array has its length in every present row, and that or none in an absent one.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn check_lengths(
+        &self,
+        context: &mut Context,
+        image: &[u8],
+        buffer: &mut [u8],
+        record: &FieldRecord,
+    ) -> Outcome {
+        let (of, Reached { done, buffered, first_start: mut start, .. }) = (record.of, self.reached);
+        if of.length == 0 || !record.in_file {
+            return Ok(());
+        }
+        let is_absent = |row: u32| {
+            of.nullable && Lane::new(image, record.cells, Part::Presence).get::<u32>(row as usize) == 0
+        };
+        for (row, &end) in (done..).zip(&*head(context.lanes::<u32>(buffer)?, buffered as usize)) {
+            if end - start != of.length && !(end == start && is_absent(row)) {
+                return Err(context.fail(ErrorKind::ArrayLength, row.into(), of.length.into()));
+            }
+            start = end;
+        }
+        Ok(())
+    }
+
+    /// Surveys or writes the buffer's groups.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn drain<W: Word>(&mut self, context: &mut Context, buffer: &mut [u8], image: &mut [u8]) -> Outcome {
+        let words = head(context.lanes::<W>(buffer)?, core::mem::take(&mut self.reached.buffered) as usize);
+        context.spend(words.len() * 2);
+        self.reached.first_start = self.reached.last_end;
+        let drained = context.kernels.vectorized(
+            #[inline(always)]
+            || {
+                for values in words.chunks_mut(GROUP) {
+                    if self.pass == Pass::Write {
+                        self.write_group(values, image)?;
+                    } else {
+                        self.reached.survey.add(self.reached.done, values);
+                    }
+                    self.reached.done += values.len() as u32;
+                }
+                Some(())
+            },
+        );
+        drained.or_internal(context)
+    }
+
+    #[inline(always)]
+    fn write_group<W: Word>(&mut self, values: &mut [W], image: &mut [u8]) -> Option<()> {
+        let (place, group) = (self.reached.place, self.reached.done / GROUP as u32);
+        let line = match self.form.whole {
+            Some(line) => line,
+            None => {
+                let line = fit::group_line(values);
+                line.write::<W>(place, image, self.lane.headers + group * Line::header_size::<W>() as u32)?;
+                line
+            }
+        };
+        if line.width > 0 {
+            let start = self.lane.data as usize + place as usize * UNIT;
+            fit::pack(values, line, image.get_mut(start..self.lane.headers as usize)?);
+        }
+        self.reached.place += line.width;
+        Some(())
+    }
+
+    /// Settles the lane's form and reserves it, unless another survey comes first.
+    fn end_survey(&mut self, site: &mut Site, context: &mut Context) -> Outcome {
+        let header = if self.is_narrow() { Line::header_size::<u32>() } else { Line::header_size::<u64>() };
+        let form = self.reached.survey.choose(self.count, header as u32);
+        if self.pass == Pass::Survey {
+            self.form = form;
+            if self.part == Part::Values && self.undecided {
+                self.start_pass(&site.field, Pass::SurveyPlain);
+                return Ok(());
+            }
+        } else if form.size() <= self.form.size() + u64::from(Self::dictionary_size(&site.field)) {
+            (self.form, site.field.record.meaning) = (form, Meaning::Plain);
+        }
+        let data = site.space.resident(context, self.form.size(), 1)?;
+        let shift = if self.form.whole.is_some() { LaneRecord::ONE_GROUP } else { GROUP.trailing_zeros() };
+        self.lane = LaneRecord { data, headers: data + self.form.data as u32, shift };
+        self.start_pass(&site.field, Pass::Write);
+        if site.space.dry || self.form.whole.is_some_and(|line| line.width == 0) {
+            self.reached.done = self.count;
+        }
+        if site.space.dry {
+            return Ok(());
+        }
+        let image = site.arena.free_bytes();
+        put(context, image, self.part.at(site.field.record.cells), &self.lane)?;
+        match self.form.whole {
+            Some(line) if self.is_narrow() => {
+                line.write::<u32>(0, image, self.lane.headers).or_internal(context)
+            }
+            Some(line) => line.write::<u64>(0, image, self.lane.headers).or_internal(context),
+            None => Ok(()),
+        }
+    }
+
+    fn end_lane(&mut self, site: &mut Site, context: &mut Context) -> Outcome<Progress> {
+        if self.part != Part::Values {
+            self.start_part(&site.field, self.part.next());
+            return Ok(Progress::Working);
+        }
+        if site.field.record.meaning != Meaning::Indexes {
+            return Ok(Progress::Done);
+        }
+        site.field.record.entries_at =
+            site.space.resident(context, Self::dictionary_size(&site.field).into(), 1)?;
+        self.start_pass(&site.field, Pass::CopyDictionary);
+        Ok(Progress::done_if(site.space.dry))
+    }
+
+    fn step_dictionary(
+        &mut self,
+        site: &mut Site,
+        block: &Block,
+        context: &mut Context,
+    ) -> Outcome<Progress> {
+        let (size, done) = (Self::dictionary_size(&site.field), self.reached.done);
+        let count = (size - done).min(8 * CHUNK as u32);
+        let source = part(block.bytes, (self.source.entries_at + done) as usize, count as usize)
+            .or_internal(context)?;
+        put_bytes(site.arena.free_bytes(), site.field.record.entries_at + done, source)
+            .or_internal(context)?;
+        context.spend(source.len() / 16);
+        self.reached.done += count;
+        Ok(Progress::done_if(self.reached.done == size))
+    }
+}
+
+impl Job for Pack {
+    fn step(&mut self, site: &mut Site, context: &mut Context, _: &mut Window) -> Outcome<Progress> {
+        site.field.turn_to(context);
+        let block = &site.field.column.as_ref().map_or(Block { bytes: &[] }, |column| column.block);
+        context.spend(16);
+        match self.pass {
+            Pass::CopyDictionary => return self.step_dictionary(site, block, context),
+            _ if self.reached.done < self.count => self.step_words(site, block, context)?,
+            Pass::Survey | Pass::SurveyPlain => self.end_survey(site, context)?,
+            Pass::Write => return self.end_lane(site, context),
+        }
+        Ok(Progress::Working)
+    }
+}

@@ -1,0 +1,120 @@
+//! Checks that every value of a field is a key of another table. It stores nothing.
+
+use super::entries::{Entries, fail_on_key};
+use super::window::Window;
+use crate::image::Finder;
+use crate::kernels::{Kernels, SMALL};
+use crate::terms::{ErrorKind, Result};
+use crate::view::{FieldView, Index, KeyFields, KeyPart};
+use crate::wire::{Context, Outcome, Progress, Runner};
+
+/// Checks a field that refers to a key of one field, at once or in steps. It needs no memory.
+///
+/// A reference is followed by a lookup, with [`FieldView::key`] and [`Index::find`], so it stays right when either
+/// table is loaded anew. Absent values, and all of a field that the file lacked, refer to nothing.
+#[derive(Clone, Debug)]
+pub struct ReferenceCheck<'a> {
+    work: Checking<'a>,
+    runner: Runner,
+}
+
+#[derive(Clone, Debug)]
+struct Checking<'a> {
+    source: KeyFields<'a>,
+    target: Index<'a>,
+    allows_none: bool,
+    entries: Entries,
+}
+
+impl<'a> ReferenceCheck<'a> {
+    /// Does no work yet.
+    #[inline]
+    pub fn new(field: &FieldView<'a>, target: &Index<'a>) -> Self {
+        let work = Checking {
+            source: KeyFields::alone(field),
+            target: *target,
+            allows_none: false,
+            entries: Entries::default(),
+        };
+        Self { work, runner: Runner::Running }
+    }
+
+    /// Sets whether 0, the empty string or the nil uuid means no reference, where the target lacks that key.
+    #[inline]
+    pub fn allowing_none(mut self, allowed: bool) -> Self {
+        self.work.allows_none = allowed;
+        self
+    }
+
+    /// Does about `budget` units of work, and returns whether all is checked.
+    ///
+    /// [`ErrorKind::DanglingReference`] gives the first row with a value that the target lacks, and that value's
+    /// place in its array as [`expected`](crate::Error::expected).
+    pub fn step(&mut self, budget: usize) -> Result<bool> {
+        let (field, window) = (self.work.source.lead(), &mut Window::new());
+        let context = &mut Context::new(if field.portable { Kernels::PORTABLE } else { Kernels::best() });
+        context.turn_to(field.tag(), 0);
+        self.runner.run(context, budget, |context| self.work.step(context, window))
+    }
+
+    /// Does the rest of the work.
+    pub fn finish(&mut self) -> Result<()> {
+        self.step(usize::MAX).map(drop)
+    }
+}
+
+impl Checking<'_> {
+    fn step(&mut self, context: &mut Context, window: &mut Window) -> Outcome<Progress> {
+        let Self { source, target, allows_none, entries } = self;
+        if target.key.field_count != 1 {
+            return Err(context.fail_with(ErrorKind::BadSchema));
+        }
+        if !source.lead().in_file() || entries.is_done(source) {
+            return Ok(Progress::Done);
+        }
+        let batch = entries.read(context, source, &mut window.words);
+        if !SMALL && source.is_integer() && all_are_counted(context.kernels, target, batch.words) {
+            return Ok(Progress::Working);
+        }
+        let has_empty_groups = target.key.finder == Finder::Counting && target.key.starts != 0;
+        let mut dangling = None;
+        entries.locate(
+            context,
+            &batch,
+            (source, target),
+            &mut window.memo,
+            #[inline(always)]
+            |entry, found| {
+                let has_rows =
+                    found.is_some_and(|found| !has_empty_groups || !target.places_of(found.group).is_empty());
+                let is_sound = has_rows || *allows_none && means_none(source.lead(), entry.value);
+                if !is_sound {
+                    dangling = Some(entry);
+                }
+                is_sound
+            },
+        )?;
+        let Some(entry) = dangling else { return Ok(Progress::Working) };
+        let element = entry.value - source.lead().values_of(entry.row).start;
+        Err(fail_on_key(context, ErrorKind::DanglingReference, [entry.row, element], source, entry.value))
+    }
+}
+
+/// Against keys that count up, a range is all there is to check.
+#[inline(always)]
+fn all_are_counted(kernels: Kernels, target: &Index, words: &[i64]) -> bool {
+    let (Some(first), span) = (target.counts_up_from(), u64::from(target.key.span)) else { return false };
+    kernels.vectorized(
+        #[inline(always)]
+        || words.iter().fold(true, |all, word| all & ((word.wrapping_sub(first) as u64) < span)),
+    )
+}
+
+#[inline(never)]
+fn means_none(field: &FieldView, value: u32) -> bool {
+    match field.part_in(field.slot_of(value)) {
+        KeyPart::Int(number) | KeyPart::Float(number) => number == 0,
+        KeyPart::Bytes(text) => text.is_empty(),
+        KeyPart::Uuid(uuid) => uuid.0 == [0; 16],
+    }
+}

@@ -1,0 +1,80 @@
+//! Fills the rows from all open fields, or one column from its field.
+
+use super::filling::{Canvas, Filling};
+use super::site::{Job, Site, put};
+use super::space::Regions;
+use super::window::Window;
+use crate::image::{TableRecord, record_mut};
+use crate::terms::Layout;
+use crate::wire::{Context, OrInternal, Outcome, Progress};
+
+/// Rows are filled a tile at a time across all fields, so that they stay in cache in between.
+const TILE_BYTES: u32 = 24 << 10;
+/// Fewer rows than this would not repay turning to a field, and more would not fit the window.
+const TILE_ROWS: (u32, u32) = (128, 512);
+
+#[derive(Clone, Debug)]
+pub struct Scatter {
+    /// The fields that wait in scratch.
+    fields: u16,
+    /// The one in hand; the tile is full once all have had their turn.
+    field: u16,
+    tile_end: u32,
+}
+
+impl Scatter {
+    /// Takes the memory for the open field's arrays, and leaves the field in scratch until it is scattered.
+    #[inline(never)]
+    pub fn park_field(site: &mut Site, context: &mut Context) -> Outcome {
+        let record = &mut site.field.record;
+        if record.of.is_slice() {
+            let size = u64::from(record.values) * u64::from(record.of.cell(site.settings.pointer).element);
+            record.elements = site.space.resident(context, size, 16)?;
+        }
+        if site.space.dry {
+            return Ok(());
+        }
+        let place = if site.table.layout == Layout::Rows { site.field.number } else { 0 };
+        let at = site.fillings + u32::from(place) * size_of::<Filling>() as u32;
+        put(context, site.arena.free_bytes(), at, &Filling::new(&site.field, &site.table))
+    }
+
+    /// For this many parked fields: all of them in the layout of rows, and otherwise one.
+    pub fn new(fields: u16) -> Self {
+        Self { fields, field: fields, tile_end: 0 }
+    }
+
+    fn start_tile(&mut self, site: &mut Site) {
+        let TableRecord { rows, row_size, cells, layout, .. } = site.table;
+        let start = self.tile_end;
+        (self.field, self.tile_end) = (0, rows);
+        if layout == Layout::Rows {
+            let size = (TILE_BYTES / row_size.max(1)).clamp(TILE_ROWS.0, TILE_ROWS.1) & !63;
+            self.tile_end = rows.min(start + size);
+            site.space.clear(cells + start * row_size..cells + self.tile_end * row_size);
+        }
+    }
+}
+
+impl Job for Scatter {
+    fn step(&mut self, site: &mut Site, context: &mut Context, window: &mut Window) -> Outcome<Progress> {
+        if self.field == self.fields {
+            if self.tile_end == site.table.rows {
+                return Ok(Progress::Done);
+            }
+            context.spend(16);
+            self.start_tile(site);
+            return Ok(Progress::Working);
+        }
+        let Regions { image, scratch, .. } =
+            site.space.regions(site.arena.free_bytes()).or_internal(context)?;
+        let spans_at = site.space.scratch_at();
+        let (spans, fillings) =
+            scratch.split_at_mut_checked((site.fillings - spans_at) as usize).or_internal(context)?;
+        let canvas = &mut Canvas { image, spans, spans_at, window: &mut window.words };
+        let filling: &mut Filling =
+            record_mut(fillings, u32::from(self.field) * size_of::<Filling>() as u32).or_internal(context)?;
+        self.field += u16::from(filling.step(context, &site.file, canvas, self.tile_end)?);
+        Ok(Progress::Working)
+    }
+}

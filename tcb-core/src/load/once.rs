@@ -1,0 +1,71 @@
+//! Loads a table in one call.
+
+use super::measure::measure_in;
+use super::options::LoadOptions;
+use super::schedule::{Purpose, Schedule};
+use crate::build::Arena;
+use crate::terms::{Describe, Error, ErrorKind, Layout, Result, TableError};
+use crate::view::{Row, Rows, Table};
+use crate::wire::{Context, File};
+
+/// Loads a table in one call. After an error the arena has as much room as before.
+///
+/// [`ErrorKind::ArenaTooSmall`] gives the exact peak, unless the arena is too small even to be
+/// [`measure`](crate::measure)'s scratch.
+pub fn load<'f, 'a>(
+    file: &File<'f>,
+    schema: &impl Describe,
+    arena: &mut Arena<'a>,
+    options: &LoadOptions<'f, 'a>,
+) -> Result<Table<'a>> {
+    if options.settings.layout == Layout::Compact {
+        load_as::<true>(file, schema, arena, options)
+    } else {
+        load_as::<false>(file, schema, arena, options)
+    }
+}
+
+/// [`load`] for the compact layout alone, or for the other two alone, so that the linker can drop the rest.
+#[inline]
+pub fn load_as<'f, 'a, const COMPACT: bool>(
+    file: &File<'f>,
+    schema: &impl Describe,
+    arena: &mut Arena<'a>,
+    options: &LoadOptions<'f, 'a>,
+) -> Result<Table<'a>> {
+    let schedule = &mut Schedule::new(file, core::mem::take(arena), &options.settings);
+    let context = &mut schedule.context();
+    let outcome = schedule.run::<COMPACT>(context, schema, Purpose::Load);
+    // SAFETY: the schedule has just run to its end.
+    #[allow(unsafe_code)]
+    let table = outcome.map(|()| unsafe { schedule.keep() });
+    if table.is_err() && context.error.kind == ErrorKind::ArenaTooSmall {
+        find_peak::<COMPACT>(schedule, context, schema);
+    }
+    *arena = core::mem::take(&mut schedule.site.arena);
+    context.result(table)
+}
+
+/// Turns what was needed so far into the whole peak, or into the damage that lies further on.
+/// It measures with the same schedule, so that a small stack never holds two.
+#[inline(always)]
+fn find_peak<const COMPACT: bool>(schedule: &mut Schedule, context: &mut Context, schema: &dyn Describe) {
+    let (tag, so_far, free) = (context.error.tag, context.error.expected as u32, schedule.site.arena.free());
+    let needed;
+    (context.error.tag, needed) = match measure_in::<COMPACT>(schedule, context, schema) {
+        Ok(measured) if measured.peak() > free => (0, measured.peak),
+        Err(_) if context.error.kind != ErrorKind::ScratchTooSmall => return,
+        _ => (tag, so_far),
+    };
+    context.fail(ErrorKind::ArenaTooSmall, free as u64, needed.into());
+}
+
+impl<'a, R: Row<'a>> Rows<'a, R> {
+    /// Loads a file with the default options. The file is not needed afterwards.
+    pub fn load(file: &[u8], arena: &mut Arena<'a>) -> Result<Self, TableError<'static>> {
+        File::open(file)
+            .and_then(|file| load_as::<false>(&file, &R::SCHEMA, arena, &LoadOptions::default()))
+            .and_then(|table| Self::of(table).ok_or(Error::of(ErrorKind::BadSchema)))
+            .map_err(|error| R::SCHEMA.explain(error))
+    }
+}

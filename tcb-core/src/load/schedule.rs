@@ -1,0 +1,251 @@
+//! The order of a load's jobs. A new job needs a variant of [`Current`], and a [`Stage`] that starts it.
+
+use crate::build::{
+    Arena, Indexing, Job, ListColumns, Mark, Open, Pack, Scatter, Settings, Site, Window, directory,
+};
+use crate::image::{FieldRecord, Image, KeyRecord, TableRecord, record};
+use crate::kernels::SMALL;
+use crate::terms::{Describe, ErrorKind, Layout, PointerWidth};
+use crate::view::Table;
+use crate::wire::{Context, File, OrInternal, Outcome, Progress};
+
+/// What comes after the job in hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    ListColumns,
+    /// Notes the scratch that stays out from field to field.
+    BeginFields,
+    OpenField(u16),
+    StoreField,
+    CloseField,
+    FillRows,
+    BeginKeys,
+    /// Keys of one field come first, so that the others can share their indexes.
+    SingleKey(u16),
+    CompoundKey(u16),
+    Done,
+}
+
+#[derive(Clone, Debug)]
+enum Current {
+    None,
+    ListColumns(ListColumns),
+    Open(Open),
+    Scatter(Scatter),
+    Pack(Pack),
+    Indexing(Indexing),
+}
+
+/// What a run of the schedule is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Load,
+    /// Counts the memory of the fields, in a dry space, and leaves out the keys.
+    MeasureFields,
+    /// Loads only the fields of keys, to see what their indexes take.
+    MeasureKeys,
+}
+
+/// One load. `COMPACT` in its calls is whether the layout is compact, so that a game links only the jobs that it uses.
+#[derive(Debug)]
+pub struct Schedule<'f, 'a> {
+    pub site: Site<'f, 'a>,
+    current: Current,
+    stage: Stage,
+    purpose: Purpose,
+    between_fields: Mark,
+    /// A bit for each of the first fields that count up.
+    pub counting_fields: u32,
+    /// Where the indexes start.
+    pub keys_at: u32,
+}
+
+impl<'f, 'a> Schedule<'f, 'a> {
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn new(file: &File<'f>, arena: Arena<'a>, settings: &Settings) -> Self {
+        Self {
+            site: Site::new(file, arena, settings),
+            current: Current::None,
+            stage: Stage::Done,
+            purpose: Purpose::Load,
+            between_fields: Mark::default(),
+            counting_fields: 0,
+            keys_at: 0,
+        }
+    }
+
+    pub fn context(&self) -> Context {
+        Context::new(self.site.file.options.kernels)
+    }
+
+    /// Starts, or starts over in the same arena. It reads no block yet.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn begin(&mut self, context: &mut Context, schema: &dyn Describe, purpose: Purpose) -> Outcome {
+        (self.current, self.stage, self.purpose) = (Current::None, Stage::ListColumns, purpose);
+        self.site.restart(purpose == Purpose::MeasureFields);
+        context.turn_to(0, 0);
+        if purpose == Purpose::Load && self.site.settings.pointer != PointerWidth::NATIVE {
+            return Err(context.fail_with(ErrorKind::Misuse));
+        }
+        directory::begin(&mut self.site, context, schema)
+    }
+
+    /// Fails unless `COMPACT` fits the layout.
+    pub fn check_layout<const COMPACT: bool>(&self, context: &mut Context) -> Outcome {
+        let fits = COMPACT == (self.site.settings.layout == Layout::Compact);
+        if fits { Ok(()) } else { Err(context.fail_with(ErrorKind::Misuse)) }
+    }
+
+    /// Begins, and runs to the end.
+    #[inline(never)]
+    pub fn run<const COMPACT: bool>(
+        &mut self,
+        context: &mut Context,
+        schema: &dyn Describe,
+        purpose: Purpose,
+    ) -> Outcome {
+        self.check_layout::<COMPACT>(context)?;
+        self.begin(context, schema, purpose)?;
+        let window = &mut Window::new();
+        while self.step::<COMPACT>(context, window, Some(schema))? == Progress::Working {}
+        Ok(())
+    }
+
+    /// Only [`Purpose::MeasureFields`] needs the schema, as the others have copied it.
+    #[inline(always)]
+    pub fn step<const COMPACT: bool>(
+        &mut self,
+        context: &mut Context,
+        window: &mut Window,
+        schema: Option<&dyn Describe>,
+    ) -> Outcome<Progress> {
+        if matches!(self.current, Current::None) {
+            self.start_stage::<COMPACT>(context, schema)?;
+            return Ok(Progress::done_if(self.stage == Stage::Done));
+        }
+        self.step_job::<COMPACT>(context, window).map(|()| Progress::Working)
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn step_job<const COMPACT: bool>(&mut self, context: &mut Context, window: &mut Window) -> Outcome {
+        let site = &mut self.site;
+        if site.space.step_clearing(context, site.arena.free_bytes())? {
+            return Ok(());
+        }
+        let progress = match &mut self.current {
+            Current::ListColumns(job) if !SMALL => job.step(site, context, window),
+            Current::Open(job) => job.step(site, context, window),
+            Current::Scatter(job) if !COMPACT => job.step(site, context, window),
+            Current::Pack(job) if COMPACT => job.step(site, context, window),
+            Current::Indexing(job) => job.step(site, context, window),
+            _ => Err(context.fail_internally()),
+        };
+        if progress? == Progress::Done {
+            self.current = Current::None;
+        }
+        Ok(())
+    }
+
+    /// Starts the stage's job, if it has one, and moves on to the next stage.
+    #[inline(never)]
+    fn start_stage<const COMPACT: bool>(
+        &mut self,
+        context: &mut Context,
+        schema: Option<&dyn Describe>,
+    ) -> Outcome {
+        let (site, current) = (&mut self.site, &mut self.current);
+        let TableRecord { fields, keys, layout, .. } = site.table;
+        context.spend(4);
+        self.stage = match self.stage {
+            Stage::ListColumns => {
+                *current = ListColumns::new(site, context)?.map_or(Current::None, Current::ListColumns);
+                Stage::BeginFields
+            }
+            Stage::BeginFields => {
+                self.between_fields = site.space.scratch;
+                Stage::OpenField(0)
+            }
+            Stage::OpenField(number) if number == fields => Stage::FillRows,
+            Stage::OpenField(number) => {
+                site.field.number = number;
+                site.field.record = field_record(site, schema, number).or_internal(context)?;
+                if self.purpose == Purpose::MeasureKeys && !site.field.record.keyed {
+                    Stage::OpenField(number + 1)
+                } else {
+                    *current = Current::Open(Open::new(site, context)?);
+                    Stage::StoreField
+                }
+            }
+            Stage::StoreField => {
+                site.field.turn_to(context);
+                if COMPACT {
+                    *current = Current::Pack(Pack::new(site, context)?);
+                } else {
+                    Scatter::park_field(site, context)?;
+                    if layout == Layout::Columns && !site.space.dry {
+                        *current = Current::Scatter(Scatter::new(1));
+                    }
+                }
+                Stage::CloseField
+            }
+            Stage::CloseField => {
+                site.save_field(context)?;
+                let (number, record) = (site.field.number, &site.field.record);
+                self.counting_fields |= u32::from(record.counts_up).unbounded_shl(number.into());
+                if COMPACT && site.space.dry {
+                    site.settings.meanings.set(number, record.meaning);
+                }
+                // Rows need every field's spans until they are filled.
+                if layout != Layout::Rows {
+                    site.space.scratch = self.between_fields;
+                }
+                Stage::OpenField(number + 1)
+            }
+            Stage::FillRows => {
+                if layout == Layout::Rows && !site.space.dry {
+                    *current = Current::Scatter(Scatter::new(fields));
+                }
+                Stage::BeginKeys
+            }
+            Stage::BeginKeys => {
+                (site.space.scratch, site.space.front) = (self.between_fields, site.space.image_size());
+                self.keys_at = site.space.front;
+                if site.space.dry { Stage::Done } else { Stage::SingleKey(0) }
+            }
+            Stage::SingleKey(number) if number == keys => Stage::CompoundKey(0),
+            Stage::CompoundKey(number) if number == keys => Stage::Done,
+            Stage::SingleKey(number) | Stage::CompoundKey(number) => {
+                let key: KeyRecord =
+                    *record(site.arena.free_bytes(), site.table.key_at(number)).or_internal(context)?;
+                let wants_single = self.stage == Stage::SingleKey(number);
+                if wants_single == (key.field_count == 1) {
+                    *current = Current::Indexing(Indexing::new(site, number, &key));
+                }
+                if wants_single { Stage::SingleKey(number + 1) } else { Stage::CompoundKey(number + 1) }
+            }
+            Stage::Done => Stage::Done,
+        };
+        Ok(())
+    }
+
+    /// Keeps the table in the arena.
+    ///
+    /// # Safety
+    ///
+    /// The schedule must have run to its end for [`Purpose::Load`], and not have been kept since.
+    #[allow(unsafe_code)]
+    pub unsafe fn keep(&mut self) -> Table<'a> {
+        let bytes = self.site.arena.keep(self.site.space.image_size() as usize);
+        // SAFETY: every job has written its part, and the options' lifetimes cover borrowed text.
+        Table::new(unsafe { Image::new(bytes) })
+    }
+}
+
+/// A field as the directory has it, or in a dry space as the schema does.
+fn field_record(site: &mut Site, schema: Option<&dyn Describe>, number: u16) -> Option<FieldRecord> {
+    if !site.space.dry {
+        return record(site.arena.free_bytes(), TableRecord::field_at(number)).copied();
+    }
+    let field = schema?.field(number.into())?;
+    Some(FieldRecord::new(field.tag, field.of, field.required, 0))
+}

@@ -1,0 +1,202 @@
+//! Looks rows up by key. `image::key` has a diagram of the way from a value to its rows.
+
+use core::ops::Range;
+
+use super::field::FieldView;
+use super::key_fields::KeyFields;
+use super::key_part::{KeyPart, Lookup};
+use super::matches::Matches;
+use crate::image::buckets::{Buckets, Probe};
+use crate::image::{Finder, Image, KeyRecord, Tail, bitmap, hash, numbers};
+use crate::kernels::{SMALL, part, partition_point, read};
+use crate::terms::Impossible;
+
+/// Lookups by one key of a [`Table`](crate::Table). They answer with row numbers, in any layout.
+#[derive(Clone, Copy, Debug)]
+pub struct Index<'a> {
+    pub(crate) key: KeyRecord,
+    pub(crate) fields: KeyFields<'a>,
+}
+
+/// What a finder knows of a key that it holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Found {
+    pub group: u32,
+    /// Finders of integers hold none.
+    pub witness: Option<u32>,
+}
+
+impl<'a> Index<'a> {
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(crate) fn new(image: Image<'a>, key: &KeyRecord) -> Option<Self> {
+        Some(Self { key: *key, fields: KeyFields::new(image, key)? })
+    }
+
+    /// The key's fields.
+    pub fn fields(&self) -> &[FieldView<'a>] {
+        self.fields.all()
+    }
+
+    /// Whether lookups go through a hash table.
+    pub fn is_hashed(&self) -> bool {
+        self.key.finder == Finder::Hashed
+    }
+
+    /// The first row's key, if each row's is one more than the last: a row's number is then its key minus this.
+    pub fn counts_up_from(&self) -> Option<i64> {
+        let KeyRecord { finder, starts, rows, field_count, .. } = self.key;
+        ((finder, starts, rows, field_count) == (Finder::Counting, 0, 0, 1)).then_some(self.key.first)
+    }
+
+    /// The first row with this key. A key with parts of another number or sort matches none.
+    #[inline(always)]
+    pub fn find<'k>(&self, key: impl Lookup<'k>) -> Option<usize> {
+        let place = match *key.parts().as_ref() {
+            [KeyPart::Int(value)] if !SMALL && self.fields.is_integer() => {
+                self.places_of(self.locate_integer(value)?.group).next()
+            }
+            [KeyPart::Bytes(bytes)] if !SMALL && self.key.field_count == 1 => {
+                self.places_of(self.locate_bytes(bytes)?.group).next()
+            }
+            ref parts => self.places(parts).next(),
+        };
+        Some(self.row_at(place?) as usize)
+    }
+
+    /// All rows with this key, in the table's order.
+    pub fn find_all<'k>(&self, key: impl Lookup<'k>) -> Matches<'a> {
+        self.rows_at(self.places(key.parts().as_ref()))
+    }
+
+    pub(super) fn rows_at(&self, places: Range<u32>) -> Matches<'a> {
+        if places.len() == 1 {
+            let row = self.row_at(places.start) as usize;
+            return Matches { places: row..row + 1, listed: None };
+        }
+        let list = || part(self.bytes(), self.key.rows as usize, 4 * self.key.places as usize);
+        let is_listed = self.key.rows != 0 && !places.is_empty();
+        let listed = is_listed.then(|| list().and_then(|list| bytemuck::try_cast_slice(list).ok()).certain());
+        Matches { places: places.start as usize..places.end as usize, listed }
+    }
+
+    #[inline(never)]
+    fn places(&self, parts: &[KeyPart]) -> Range<u32> {
+        match parts.split_first_chunk::<1>() {
+            _ if parts.len() != self.key.field_count.into() => None,
+            Some((lead, tail)) if self.key.tail != Tail::None => self.place_with_tail(lead, tail),
+            _ => self.locate(parts).map(|found| self.places_of(found.group)),
+        }
+        .unwrap_or(0..0)
+    }
+
+    fn place_with_tail(&self, lead: &[KeyPart], tail: &[KeyPart]) -> Option<Range<u32>> {
+        let wanted = tail.iter().try_fold(0, |tail, part| match *part {
+            KeyPart::Int(value) => Some(Tail::append(tail, value.try_into().ok()?)),
+            _ => None,
+        })?;
+        let (mut places, tail_at) =
+            (self.places_of(self.locate(lead)?.group), |place| self.fields.tail(self.row_at(place)));
+        if self.key.tail == Tail::Ascending {
+            let place = partition_point(places.clone(), |place| tail_at(place) < wanted);
+            places = place..places.end.min(place + 1);
+        }
+        places.find(|&place| tail_at(place) == wanted).map(|place| place..place + 1)
+    }
+
+    /// Finds the group of the fields that the finder covers. A counting finder's group may be empty.
+    #[inline(never)]
+    pub(crate) fn locate(&self, parts: &[KeyPart]) -> Option<Found> {
+        match (self.key.finder, parts) {
+            (Finder::Hashed, _) => {
+                self.probe(KeyPart::hash_all(parts), |witness| self.fields.starts_with(witness, parts))
+            }
+            (Finder::Sorted, _) => {
+                let group = self.lower_bound(parts);
+                let witness = (group < self.key.span).then(|| self.witness(group))?;
+                self.fields.compare(witness, parts).is_eq().then_some(Found { group, witness: Some(witness) })
+            }
+            (_, &[KeyPart::Int(value)]) => self.rank(value),
+            _ => None,
+        }
+    }
+
+    /// [`locate`](Self::locate) for a key of one integer.
+    #[inline(always)]
+    pub(crate) fn locate_integer(&self, value: i64) -> Option<Found> {
+        match self.key.finder {
+            Finder::Counting | Finder::Bitmap if !SMALL => self.rank(value),
+            Finder::Hashed if !SMALL => self.probe(
+                hash::with_word(0, value as u64),
+                #[inline(always)]
+                |witness| self.fields.lead().word(witness) == value,
+            ),
+            _ => self.locate(&[KeyPart::Int(value)]),
+        }
+    }
+
+    /// [`locate`](Self::locate) for a key of one string or uuid.
+    #[inline(never)]
+    fn locate_bytes(&self, bytes: &[u8]) -> Option<Found> {
+        if self.key.finder != Finder::Hashed {
+            return self.locate(&[KeyPart::Bytes(bytes)]);
+        }
+        self.probe(hash::with_bytes(0, bytes), |witness| {
+            self.fields.starts_with(witness, &[KeyPart::Bytes(bytes)])
+        })
+    }
+
+    /// [`locate`](Self::locate) with a counting finder or a bitmap.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn rank(&self, value: i64) -> Option<Found> {
+        let mut group = self.key.offset_of(value)?;
+        if self.key.finder == Finder::Bitmap {
+            let cell = bitmap::cell(self.bytes(), self.key.finder_at, group).certain();
+            group = cell.has(group).then(|| cell.rank(group))?;
+        }
+        Some(Found { group, witness: None })
+    }
+
+    #[inline(always)]
+    fn probe(&self, hash: u64, is_key: impl FnMut(u32) -> bool) -> Option<Found> {
+        let buckets = Buckets { at: self.key.finder_at, count: self.key.span, width: self.key.witness_width };
+        let Probe::Found { slot, witness } = buckets.probe(self.bytes(), hash, is_key).certain() else {
+            return None;
+        };
+        Some(Found { group: if self.key.starts == 0 { witness } else { slot }, witness: Some(witness) })
+    }
+
+    /// In a sorted finder, the first group whose key is not below `parts`.
+    pub(super) fn lower_bound(&self, parts: &[KeyPart]) -> u32 {
+        partition_point(0..self.key.span, |group| self.fields.compare(self.witness(group), parts).is_lt())
+    }
+
+    pub(super) fn witness(&self, group: u32) -> u32 {
+        read(self.bytes(), self.key.finder_at + 4 * group).certain()
+    }
+
+    /// Where a group's places start, which is also where those of the group before it end.
+    #[inline(always)]
+    pub(super) fn start_of(&self, group: u32) -> u32 {
+        if self.key.starts == 0 { group } else { read(self.bytes(), self.key.starts + 4 * group).certain() }
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn places_of(&self, group: u32) -> Range<u32> {
+        self.start_of(group)..self.start_of(group + 1)
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn row_at(&self, place: u32) -> u32 {
+        let KeyRecord { rows, row_width, .. } = self.key;
+        if rows == 0 {
+            place
+        } else {
+            numbers::get(self.bytes(), rows + place * u32::from(row_width), row_width).certain()
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn bytes(&self) -> &'a [u8] {
+        self.fields.lead().bytes
+    }
+}

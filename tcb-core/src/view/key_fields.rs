@@ -1,0 +1,116 @@
+//! The fields of a key, read together.
+
+use core::cmp::Ordering;
+
+use super::field::FieldView;
+use super::key_part::KeyPart;
+use crate::image::{Image, KeyRecord, Tail};
+use crate::kernels::{SMALL, head};
+use crate::terms::Key;
+
+/// Room for the parts of one key.
+pub type Parts<'a> = [KeyPart<'a>; Key::MAX_FIELDS];
+
+/// Their values go by number, as [`FieldView::values_of`] counts them. Only a key of one field can be an array.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyFields<'a> {
+    /// Those past `count` repeat the first.
+    fields: [FieldView<'a>; Key::MAX_FIELDS],
+    count: u8,
+}
+
+impl<'a> KeyFields<'a> {
+    pub const NO_PARTS: Parts<'a> = [KeyPart::Int(0); Key::MAX_FIELDS];
+
+    #[inline(always)]
+    pub fn new(image: Image<'a>, key: &KeyRecord) -> Option<Self> {
+        let mut all =
+            Self { count: key.field_count, ..Self::alone(&FieldView::new(image, key.fields[0].into())?) };
+        for (field, &number) in
+            head(&mut all.fields, key.field_count.into()).iter_mut().zip(&key.fields).skip(1)
+        {
+            *field = FieldView::new(image, number.into())?;
+        }
+        Some(all)
+    }
+
+    #[inline(always)]
+    pub fn alone(field: &FieldView<'a>) -> Self {
+        Self { fields: [*field; Key::MAX_FIELDS], count: 1 }
+    }
+
+    #[inline(always)]
+    pub fn lead(&self) -> &FieldView<'a> {
+        &self.fields[0]
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> &[FieldView<'a>] {
+        &self.fields[..usize::from(self.count).min(Key::MAX_FIELDS)]
+    }
+
+    /// Whether the key is one integer, and so is its own word.
+    #[inline(always)]
+    pub fn is_integer(&self) -> bool {
+        self.count == 1 && self.lead().record.of.value.is_integer()
+    }
+
+    /// Whether each row has exactly one key.
+    #[inline]
+    pub fn has_every_row(&self) -> bool {
+        let is_whole = |field: &FieldView| {
+            let of = field.record.of;
+            !of.array && !of.nullable && !of.value.is_float()
+        };
+        self.all().iter().all(is_whole)
+    }
+
+    /// Reads the key of a value into `room`.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn parts<'r>(&self, value: u32, room: &'r mut Parts<'a>) -> &'r [KeyPart<'a>] {
+        for (part, field) in room.iter_mut().zip(self.all()) {
+            *part = field.part_in(field.slot_of(value));
+        }
+        head(room, self.count.into())
+    }
+
+    /// Orders the key of a value against `parts`, over as many fields as there are parts.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn compare(&self, value: u32, parts: &[KeyPart]) -> Ordering {
+        for (field, part) in self.fields.iter().zip(parts) {
+            let order = field.part_in(field.slot_of(value)).compare(part);
+            if order.is_ne() {
+                return order;
+            }
+        }
+        Ordering::Equal
+    }
+
+    /// Whether the key of a value starts with `parts`. Unequal strings are mostly told by their lengths.
+    #[inline(always)]
+    pub fn starts_with(&self, value: u32, parts: &[KeyPart]) -> bool {
+        if SMALL {
+            return self.compare(value, parts).is_eq();
+        }
+        for (field, part) in self.fields.iter().zip(parts) {
+            let is_same = match (field.part_in(field.slot_of(value)), part) {
+                (KeyPart::Bytes(own), KeyPart::Bytes(other)) => own == *other,
+                (own, _) => own.compare(part).is_eq(),
+            };
+            if !is_same {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The fields after the first, which are 32-bit integers, as one number.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn tail(&self, row: u32) -> u64 {
+        let mut tail = 0;
+        for field in self.all().iter().skip(1) {
+            tail = Tail::append(tail, field.word(row) as i32);
+        }
+        tail
+    }
+}

@@ -1,0 +1,30 @@
+//! Reads a loaded table in any layout: its fields, rows and keys.
+
+mod casts;
+mod field;
+mod index;
+mod key_fields;
+mod key_part;
+mod macros;
+mod matches;
+mod member;
+mod ordered;
+mod reader;
+mod row;
+mod rows;
+mod table;
+mod unpack;
+mod values;
+
+pub use field::FieldView;
+pub(crate) use index::Found;
+pub use index::Index;
+pub(crate) use key_fields::KeyFields;
+pub use key_part::{KeyPart, Lookup};
+pub use matches::Matches;
+pub use member::{Elements, Member};
+pub use reader::Reader;
+pub use row::{Group, Row, flatten};
+pub use rows::Rows;
+pub use table::Table;
+pub use values::{Optional, Scalar, Slice, Str};
