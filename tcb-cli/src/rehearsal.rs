@@ -1,7 +1,7 @@
 //! Indexes the keys of packed tables and follows their references, with the loader that a game uses.
 
 use anyhow::Result;
-use tcb_core::{Arena, ErrorKind, Layout, Links, OwnedTable};
+use tcb_core::{ErrorKind, Layout, OwnedTable, ReferenceCheck};
 
 use crate::schema::{Field, Table};
 use crate::table_file::TableFile;
@@ -69,11 +69,7 @@ impl<'s> Rehearsal<'s> {
         let (target, loaded) = self.loaded.iter().find(|(table, _)| table.name == reference.table)?;
         let key = target.key_of(reference)?;
         let (values, index) = (from.table().field(field.tag)?, loaded.table().index(key)?);
-        let resolve =
-            |size: usize| Links::resolve(&values, &index, &mut Arena::new(&mut vec![0; size])).err();
-        // With no memory it says how much it needs.
-        let needed = resolve(0).filter(|error| error.kind() == ErrorKind::ArenaTooSmall)?.expected();
-        let outcome = resolve(needed as usize + Arena::ALIGN)?;
+        let outcome = ReferenceCheck::new(&values, &index).finish().err()?;
         Some(format!(
             "row {} refers to a key that {}.{} lacks",
             outcome.found() + 1,

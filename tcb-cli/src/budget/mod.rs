@@ -1,7 +1,7 @@
 //! The memory that tables take once loaded, asked of the loader's own measuring.
 
 use anyhow::Result;
-use tcb_core::{Arena, ErrorKind, File, Links, LoadOptions, Measurement, PointerWidth, Strings};
+use tcb_core::{Arena, ErrorKind, File, LoadOptions, Measurement, PointerWidth};
 
 pub mod header;
 
@@ -52,16 +52,15 @@ pub struct TableBudget {
     pub name: String,
     /// The layout that the game uses for it.
     pub layout: Layout,
-    /// Without its links.
+    /// What it takes.
     pub figures: Figures,
-    /// For each field that refers to a table, that table and the bytes of the links.
-    links: Vec<(String, u64)>,
 }
 
 impl TableBudget {
     /// Measures the schema's fields and keys, or with no schema every column and no key.
     pub fn new(file: &TableFile<'_>, layout: Option<Layout>, pointer: PointerWidth) -> Result<Self> {
-        let (plans, open) = (file.verify()?, file.open()?);
+        file.verify()?;
+        let open = file.open()?;
         let table = file.table.cloned().map_or_else(|| file.columns(), Ok)?;
         let layout = layout.unwrap_or(table.layout);
         let mut figures = Figures { file: open.bytes().len() as u64, ..Figures::default() };
@@ -79,13 +78,7 @@ impl TableBudget {
                 figures.chosen = *bytes;
             }
         }
-        let links = table.fields.iter().filter_map(|field| {
-            let stored = plans.iter().find(|plan| plan.column().tag() == field.tag);
-            let elements = stored.map_or(0, |plan| plan.needs(Strings::Copied).values);
-            let size = Links::size(open.rows(), field.in_memory().array.then_some(elements));
-            Some((field.references.as_ref()?.table.clone(), size as u64))
-        });
-        Ok(Self { links: links.collect(), name: table.name, layout, figures })
+        Ok(Self { name: table.name, layout, figures })
     }
 }
 
@@ -111,32 +104,26 @@ fn measure(
     }
 }
 
-/// A set of tables that are loaded in this order into one arena, and then linked.
+/// A set of tables that are loaded in this order into one arena.
 #[derive(Debug)]
 pub struct Budget {
     /// Each table alone.
     pub tables: Vec<TableBudget>,
-    /// The bytes of the links between these tables, which are the same in every layout.
-    pub links: u64,
-    /// With the links.
+    /// All of them.
     pub total: Figures,
 }
 
 impl Budget {
     /// Adds the tables up.
     pub fn new(tables: Vec<TableBudget>) -> Self {
-        let all_links = tables.iter().flat_map(|table| &table.links);
-        let loaded = all_links.filter(|(target, _)| tables.iter().any(|table| &table.name == target));
-        let links = loaded.map(|(_, bytes)| bytes).sum();
-        let linking = Bytes { resident: links, peak: links, peak_with_file: links };
         let sum = |of: &dyn Fn(&Figures) -> Bytes| {
-            tables.iter().map(|table| of(&table.figures)).chain([linking]).fold(Bytes::default(), Bytes::then)
+            tables.iter().map(|table| of(&table.figures)).fold(Bytes::default(), Bytes::then)
         };
         let total = Figures {
             file: tables.iter().map(|table| table.figures.file).sum(),
             layouts: std::array::from_fn(|index| sum(&|figures| figures.layouts[index])),
             chosen: sum(&|figures| figures.chosen),
         };
-        Self { tables, links, total }
+        Self { tables, total }
     }
 }

@@ -115,8 +115,7 @@ fn print_json(budget: &Budget, pointer: PointerWidth, out: &mut dyn Write) -> Re
     let tables = tables.map(|table| {
         object(&table.figures, [("name", json!(table.name)), ("layout", json!(table.layout.name()))])
     });
-    let total =
-        object(&budget.total, [("tables", budget.tables.len().into()), ("links", budget.links.into())]);
+    let total = object(&budget.total, [("tables", budget.tables.len().into())]);
     let all =
         json!({"pointer_width": pointer as u8 * 8, "tables": tables.collect::<Vec<_>>(), "total": total});
     Ok(out.write_all(text::json(&all)?.as_bytes())?)
@@ -135,10 +134,6 @@ fn print_text(budget: &Budget, out: &mut dyn Write) -> Result<()> {
         [name.into()].into_iter().chain(numbers).chain([layout.into()]).collect::<Vec<_>>()
     };
     budget.tables.iter().for_each(|table| grid.row(cells(&table.name, &table.figures, table.layout.name())));
-    if budget.links > 0 {
-        let links = grouped(budget.links);
-        grid.row(["(links)", "", &links, "", "", &links, "", "", &links]);
-    }
     grid.row(cells("total", &budget.total, ""));
     grid.print(out)?;
     let Bytes { resident, peak, peak_with_file } = budget.total.chosen;
