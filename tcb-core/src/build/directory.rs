@@ -16,6 +16,9 @@ pub fn begin(site: &mut Site, context: &mut Context, schema: &dyn Describe) -> O
     site.table = TableRecord { rows, row_size, fields, keys, layout, portable, ..Default::default() };
     if site.space.dry {
         check_fields(context, schema, site.table.placed_row_size(), site.settings.pointer)?;
+        for number in 0..keys {
+            check_key(context, schema.key(number.into()), schema)?;
+        }
         return take_memory(site, context);
     }
     site.space.need(context, site.settings.peak.into())?;

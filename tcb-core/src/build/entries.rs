@@ -106,7 +106,7 @@ impl Entries {
         let mut count = (lead.rows() - first as usize).min(BATCH);
         let (words, rows) = (&mut room.words[..count], &mut room.rows[..count]);
         self.row += count as u32;
-        if fields.all().len() == 1 && lead.has_words() {
+        if count > 0 && fields.all().len() == 1 && lead.has_words() {
             lead.words(context.kernels, first, words, &mut room.values);
         }
         context.kernels.ramp(rows, first.wrapping_sub(1), 1);

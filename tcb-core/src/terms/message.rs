@@ -160,7 +160,7 @@ impl Writer {
         match (letter, ColumnType::from_wire(figure as u8), Encoding::from_wire(figure as u8)) {
             (b'F' | b'E', Some(of), _) => self.column_type(of),
             (b'N', _, Some(encoding)) => self.text(encoding.name()),
-            (b'r' | b'q', ..) => self.number(figure.saturating_add(1)),
+            (b'r' | b'q', ..) => self.number(i64::from(figure as u32) + 1),
             (b'K', ..) => self.key(&error.key),
             _ => self.number(figure),
         }

@@ -26,11 +26,14 @@ fn a_message_names_the_place_the_figures_and_the_cure() {
 #[test]
 fn every_kind_has_its_own_sentence_and_none_is_cut() {
     let (name, mut seen) = ("이름".repeat(50), HashSet::new());
+    // Four integers, as a duplicate key would hold them.
+    let longest_key = [[1, 8, 0, 0, 0, 0, 0, 0, 0, 0x80]; 4].as_flattened().try_into().unwrap();
     for (&kind, number) in ErrorKind::ALL.iter().zip(1..) {
         assert_eq!(kind as u8, number);
         let error = Error::new(kind, i64::MIN + 0xD6, i64::MIN + 0xD6)
             .with_tag(u32::MAX)
-            .with_offset(u32::MAX as usize);
+            .with_offset(u32::MAX as usize)
+            .with_key(longest_key);
         let message = error.message_naming(&name, &name);
         assert!(
             message.len() < MESSAGE_CAPACITY

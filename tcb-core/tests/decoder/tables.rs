@@ -205,6 +205,27 @@ fn columns_that_the_file_lacks_are_zero_empty_or_absent() {
 }
 
 #[test]
+fn a_string_that_no_file_gave_has_an_address() {
+    tcb_core::table! { struct Names<'a> { absent: Optional<[Str<'a>; 2]> = 5, missing: [Str<'a>; 2] = 13 } }
+    let absent =
+        Column::new(5, Values::strings(["a", "b"])).with_lengths(vec![0, 2]).with_presence(vec![false, true]);
+    for layout in [Layout::Rows, Layout::Columns] {
+        let owned =
+            OwnedTable::load(&File::open(&encoded([absent.clone()])).unwrap(), &Names::SCHEMA, layout)
+                .unwrap();
+        let image = owned.table().bytes();
+        for field in owned.table().fields() {
+            let [first, 0, second, 0]: [usize; 4] =
+                bytemuck::pod_read_unaligned(&field.cells().unwrap().0[..4 * size_of::<usize>()])
+            else {
+                panic!("a blank string is not empty")
+            };
+            assert_eq!([first, second].map(|address| image[address - image.as_ptr().addr()]), [0, 0]);
+        }
+    }
+}
+
+#[test]
 fn narrower_columns_widen() {
     tcb_core::table! { struct Wide { long: i64 = 3, number: i64 = 4, double: f64 = 1, color: Optional<[f64; 2]> = 6 } }
     let bytes = encoded(items());
@@ -234,9 +255,9 @@ fn a_refusal_names_the_field() {
         (int(3).with_presence(vec![true; 3]), "Item.price (tag 3): the file has i32?, the field is i32"),
         (int(4), "Item.rarity (tag 4): the file has i32, the field is varint"),
         (int(8), "Item.released (tag 8): the file has i32, the field is i64"),
-        (colors(vec![2, 0, 3]), "Item.color (tag 6): row 2 does not have 2 elements"),
-        (colors(vec![0, 0, 2]), "Item.color (tag 6): row 0 does not have 2 elements"),
-        (Column::new(1, Values::I32(vec![7, 5, 7])), "Item.id (tag 1): rows 0 and 2 have the same key"),
+        (colors(vec![2, 0, 3]), "Item.color (tag 6): row 3 does not have 2 elements"),
+        (colors(vec![0, 0, 2]), "Item.color (tag 6): row 1 does not have 2 elements"),
+        (Column::new(1, Values::I32(vec![7, 5, 7])), "Item.id (tag 1): rows 1 and 3 have the same key 7"),
     ] {
         assert_eq!(refusal(&with_column(column)), message);
     }
@@ -270,6 +291,8 @@ fn a_schema_that_could_corrupt_a_row_is_refused() {
         Schema::new("", &[field(1, 0)], 4).with_keys(&[Key::unique(&[3])]),
         Schema::new("", &[field(1, 0)], 4).with_keys(&[Key::unique(&[])]),
         Schema::new("", &[field(1, 0)], 4).with_keys(&[Key::many(&[1; 5])]),
+        Schema::new("", &[field(1, 0), Field::new(7, "", int.array_of(1), 4)], 8)
+            .with_keys(&[Key::many(&[1, 7])]),
         Schema::new("", &float, 8).with_keys(&[Key::many(&[3])]),
     ] {
         let file = File::open(&bytes).unwrap();

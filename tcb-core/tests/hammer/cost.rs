@@ -26,8 +26,8 @@ fn ten_times_the_size_costs_about_ten_times_as_much() {
     for shape in SHAPES.iter().filter(|shape| shape.name != COLUMNS.name) {
         for layout in LAYOUTS {
             let [small, large] = [shape.size / 50, shape.size / 5].map(|size| cost(shape, size, layout));
-            // Sorting a bucket adds a logarithm, and buckets come in powers of two.
-            let (work, memory) = if shape.keyed { (15, 20) } else { (11, 10) };
+            // Sorting keys that collide adds a logarithm.
+            let (work, memory) = if shape.keyed { (15, 11) } else { (11, 10) };
             let context = format!("{}, {layout:?}: {small:?} to {large:?}", shape.name);
             assert!(large.0 <= work * (small.0 + 1) && large.1 <= memory * (small.1 + 64), "{context}");
             assert!(large.0 >= 4 * small.0, "work is not counted: {context}");
@@ -43,8 +43,10 @@ fn the_colliding_keys_do_collide() {
 }
 
 #[test]
-fn searching_for_a_column_counts_as_work() {
-    // Each field's column is half of the descriptors away on average, which is more than a budget.
-    let (steps, _) = cost(&COLUMNS, 4 * BUDGET, Layout::Rows);
-    assert!(steps > 2 * BUDGET, "{steps}");
+#[cfg_attr(feature = "small", ignore = "the small build searches for each column")]
+fn shuffled_columns_are_matched_in_n_log_n() {
+    for layout in LAYOUTS {
+        let [small, large] = [400, 4000].map(|columns| cost(&COLUMNS, columns, layout).0);
+        assert!((8 * small..=14 * small).contains(&large), "{layout:?}: {small} to {large}");
+    }
 }

@@ -92,7 +92,7 @@ fn multiples(rows: usize, factor: u64) -> Vec<u8> {
 }
 
 fn ordinary_keys(rows: usize) -> Vec<u8> {
-    multiples(rows, 1)
+    multiples(rows, 1_000_003)
 }
 
 /// The index multiplies a key by a constant. This is its inverse, so that all keys fall in the first bucket.

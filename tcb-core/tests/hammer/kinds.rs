@@ -3,8 +3,8 @@
 use tcb_core::envelope::{Keys, unseal};
 use tcb_core::format::Encoding;
 use tcb_core::{
-    Arena, Error, ErrorKind, Field, FieldType, File, Key, Layout, Links, LoadOptions, Result, Schema,
-    Strings, ValueType, load,
+    Arena, Error, ErrorKind, Field, FieldType, File, Key, Layout, LoadOptions, ReferenceCheck, Result,
+    Schema, Strings, ValueType, load,
 };
 use tcb_write::{Column, Level, Table, Values};
 
@@ -47,7 +47,7 @@ fn from_calls() -> Vec<Error> {
     let mut refusal = |fields: &[Field], keys: &[Key]| {
         let (schema, arena) = (Schema::new("", fields, 0).with_keys(keys), &mut Arena::new(&mut memory));
         let table = load(&file, &schema, arena, &LoadOptions::new(Layout::Columns))?;
-        Links::resolve(&table.field_at(1).unwrap(), &table.index(0).unwrap(), arena).map(drop)
+        ReferenceCheck::new(&table.field_at(1).unwrap(), &table.index(0).unwrap()).finish()
     };
     let plan = file.column(2).unwrap().measure(&mut []).unwrap();
     let outcomes = [
@@ -69,9 +69,12 @@ fn from_calls() -> Vec<Error> {
 }
 
 #[test]
-fn every_kind_is_produced() {
+fn every_kind_but_the_internal_one_is_produced() {
     let mut produced: Vec<_> = from_files().iter().chain(&from_calls()).map(Error::kind).collect();
     produced.sort_by_key(|&kind| kind as u8);
     produced.dedup();
-    assert_eq!(produced, ErrorKind::ALL);
+    assert_eq!(
+        produced,
+        ErrorKind::ALL.iter().copied().filter(|&kind| kind != ErrorKind::Internal).collect::<Vec<_>>()
+    );
 }

@@ -87,7 +87,8 @@ fn every_arena_below_the_need_is_refused() {
     for bytes in cover() {
         let file = File::open(&bytes).unwrap();
         let (fields, row_size) = hostile::fields(&file);
-        let (tags, comparable) = ([fields[0].tag], oracle::schemas::comparable(fields[0].of));
+        let (tags, comparable) =
+            ([fields[0].tag], oracle::schemas::fits_key(fields[0].of, &Key::many(&[]), 1));
         let keys = [Key::many(&tags)];
         let schema = Schema::new("", &fields, row_size).with_keys(&keys[..comparable.into()]);
         for layout in LAYOUTS {

@@ -80,7 +80,7 @@ impl Share {
 /// Reads the first field and the tail of the rows at the places from `first` on.
 fn read_keys(context: &Context, index: &Index, first: u32, leads: &mut [i64], tails: &mut [i64]) {
     let fields = &index.fields;
-    if SMALL || index.key.rows != 0 {
+    if SMALL || index.key.rows != 0 || leads.is_empty() {
         for ((place, lead), tail) in (first..).zip(leads).zip(tails) {
             let row = index.row_at(place);
             (*lead, *tail) = (fields.lead().word(row), fields.tail(row) as i64);

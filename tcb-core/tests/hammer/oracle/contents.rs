@@ -64,8 +64,7 @@ impl Reading<'_> {
     fn text(&self, [address, length]: [usize; 2]) -> &[u8] {
         let copied =
             within(self.table, address, length + 1).map(|text| text.strip_suffix(&[0]).expect("no NUL"));
-        let text = copied.or_else(|| within(self.lent?, address, length));
-        text.or(([address, length] == [0, 0]).then_some(&[])).expect("a string is outside the table")
+        copied.or_else(|| within(self.lent?, address, length)).expect("a string is outside the table")
     }
 
     fn holds(&self, bytes: &[u8], expected: &Value) -> bool {

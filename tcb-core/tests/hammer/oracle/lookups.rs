@@ -1,113 +1,193 @@
-//! Compares lookups and links with a map of the plain decoder's values.
+//! Compares lookups and checks of references with a map of the plain decoder's values.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use tcb_core::{Arena, ErrorKind, FieldView, Index, KeyPart, Linker, Links, Table, Uuid};
+use tcb_core::{ErrorKind, Field, FieldView, Index, KeyPart, ReferenceCheck, Table, ValueType};
 
 use super::choices::Choices;
-use super::memory::Buffer;
 use super::plain::{self, Value};
 use super::schemas::Draft;
 
-/// The rows that have each key.
-pub type Groups<'v> = BTreeMap<Vec<&'v Value>, Vec<usize>>;
+/// One field's value in a key, as the field holds it.
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub enum Part {
+    Int(i64),
+    /// Never NaN.
+    Float(f64),
+    Bytes(Rc<[u8]>),
+}
 
-pub fn groups<'v>(columns: &'v [plain::Column], numbers: &[usize], rows: usize) -> Groups<'v> {
+impl Eq for Part {}
+
+#[allow(clippy::derive_ord_xor_partial_ord, reason = "without NaN the derived order is total")]
+impl Ord for Part {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.partial_cmp(other).unwrap()
+    }
+}
+
+impl Part {
+    pub fn of(value: &Value, of: ValueType) -> Option<Self> {
+        let float = match *value {
+            Value::Int(value) if of != ValueType::F64 => return Some(Self::Int(value)),
+            Value::Text(ref text) => return Some(Self::Bytes(text.clone())),
+            Value::Uuid(bytes) => return Some(Self::Bytes(bytes.into())),
+            Value::Int(value) => value as f64,
+            Value::F32(bits) => f32::from_bits(bits).into(),
+            Value::F64(bits) => f64::from_bits(bits),
+        };
+        (!float.is_nan()).then_some(Self::Float(float))
+    }
+
+    fn for_lookup(&self) -> KeyPart<'_> {
+        match self {
+            Self::Int(value) => KeyPart::Int(*value),
+            Self::Float(value) => (*value).into(),
+            Self::Bytes(bytes) => KeyPart::Bytes(bytes),
+        }
+    }
+
+    /// A value of the same sort, near this one or far off.
+    fn stranger(&self, choices: &mut Choices) -> Self {
+        match self {
+            Self::Int(_) if choices.one_in(4) => Self::Int(choices.pick(&[i64::MIN, i64::MAX, 0, -1])),
+            Self::Int(value) => Self::Int(value.wrapping_add(choices.pick(&[1, -1, 1 << 32, i64::MIN]))),
+            Self::Float(value) => {
+                Self::Float(choices.pick(&[value.next_up(), value.next_down(), -value, -0.0]))
+            }
+            Self::Bytes(text) if choices.one_in(2) => Self::Bytes(text[..text.len() / 2].into()),
+            Self::Bytes(_) => Self::Bytes(b"~".as_slice().into()),
+        }
+    }
+}
+
+/// The rows that have each key.
+pub type Groups = BTreeMap<Vec<Part>, Vec<usize>>;
+
+pub fn groups(columns: &[plain::Column], fields: &[Field], numbers: &[usize], rows: usize) -> Groups {
     let mut groups = Groups::new();
     for row in 0..rows {
-        let key = numbers.iter().flat_map(|&number| columns[number].row(row).next().flatten());
-        groups.entry(key.collect()).or_default().push(row);
+        let parts_of = |number: usize| {
+            columns[number].row(row).map(move |value| Part::of(value?, fields[number].of.value))
+        };
+        let keys: Vec<Vec<Part>> = match *numbers {
+            [number] => parts_of(number).flatten().map(|part| vec![part]).collect(),
+            _ => numbers
+                .iter()
+                .map(|&number| parts_of(number).next()?)
+                .collect::<Option<_>>()
+                .into_iter()
+                .collect(),
+        };
+        for key in keys {
+            let rows = groups.entry(key).or_default();
+            rows.extend((rows.last() != Some(&row)).then_some(row));
+        }
     }
     groups
 }
 
-fn part<'v>(value: &&'v Value) -> KeyPart<'v> {
-    match value {
-        Value::Int(value) => KeyPart::Int(*value),
-        Value::Text(text) => KeyPart::Bytes(text),
-        Value::Uuid(bytes) => KeyPart::Uuid(Uuid(*bytes)),
-        Value::F32(_) | Value::F64(_) => unreachable!("floats are no keys"),
-    }
-}
-
-/// A value near this one, or far off, or of another sort.
-fn stranger(value: &Value, choices: &mut Choices) -> Value {
-    match value {
-        _ if choices.one_in(4) => choices.pick(&[i64::MIN, i64::MAX, 0, -1].map(Value::Int)),
-        Value::Int(value) => Value::Int(value.wrapping_add(choices.pick(&[1, -1, 1 << 32, i64::MIN]))),
-        Value::Text(text) if choices.one_in(2) => Value::Text(text[..text.len() / 2].into()),
-        _ => Value::Text(b"~".as_slice().into()),
-    }
+fn parts(key: &[Part]) -> Vec<KeyPart<'_>> {
+    key.iter().map(Part::for_lookup).collect()
 }
 
 pub fn check(table: &Table, draft: &Draft, expected: &[plain::Column], choices: &mut Choices) {
     let (keys, choices) = (draft.keys(), &mut choices.fork());
     assert!(table.index(keys.len()).is_none());
     for (number, key) in keys.iter().enumerate() {
-        let (index, groups) =
-            (table.index(number).unwrap(), groups(expected, &draft.numbers(key).unwrap(), table.rows()));
-        let look_up = |key: &[&Value], rows: &[usize]| {
-            let parts: Vec<_> = key.iter().map(part).collect();
+        let index = table.index(number).unwrap();
+        let groups = groups(expected, &draft.fields, &draft.numbers(key).unwrap(), table.rows());
+        let look_up = |key: &[Part]| {
+            let (parts, rows) = (parts(key), groups.get(key).map_or(&[][..], Vec::as_slice));
             let found: Vec<_> = index.find_all(&*parts).collect();
             assert_eq!((index.find(&*parts), &*found), (rows.first().copied(), rows), "{key:?}\n{draft:?}");
         };
-        look_up(&[], &[]);
-        look_up(&[&Value::Int(0); 5], &[]);
-        if groups.is_empty() {
-            look_up(&vec![&Value::Int(0); key.tags.len()], &[]);
+        for count in [0, key.tags.len(), 5] {
+            look_up(&vec![Part::Int(0); count]);
+            look_up(&vec![Part::Bytes([].into()); count]);
         }
-        for (key, rows) in &groups {
-            look_up(key, rows);
+        for known in groups.keys() {
+            look_up(known);
             if choices.below(groups.len()) < 8 {
-                let (mut other, at) = (key.clone(), choices.below(key.len()));
-                let changed = stranger(key[at], choices);
-                other[at] = &changed;
-                look_up(&other, groups.get(&other).map_or(&[], Vec::as_slice));
+                let (mut other, at) = (known.clone(), choices.below(known.len()));
+                other[at] = known[at].stranger(choices);
+                look_up(&other);
+                check_ordered(&index, key.ordered.then_some(&groups), known, &other);
+                check_ordered(&index, key.ordered.then_some(&groups), &other, known);
             }
         }
         let source = choices.below(expected.len());
         let field = table.field_at(source).unwrap();
         if key.tags.len() > 1 {
-            let error = Links::resolve(&field, &index, &mut Arena::default()).unwrap_err();
-            assert_eq!(error.kind(), ErrorKind::BadSchema);
+            assert_eq!(
+                ReferenceCheck::new(&field, &index).finish().unwrap_err().kind(),
+                ErrorKind::BadSchema
+            );
         } else {
-            check_links(&field, &expected[source], &index, &groups, choices);
+            check_references(&field, &expected[source], &index, &groups, choices);
         }
     }
 }
 
-fn check_links(
+/// A key that is not ordered has no `groups` to find.
+fn check_ordered(index: &Index, groups: Option<&Groups>, low: &[Part], high: &[Part]) {
+    let rows = |wanted: &dyn Fn(&[Part]) -> bool| -> Vec<usize> {
+        groups
+            .into_iter()
+            .flatten()
+            .filter(|(key, _)| wanted(key))
+            .flat_map(|(_, rows)| rows.clone())
+            .collect()
+    };
+    let equal = &low[..low.len() - 1];
+    let at_most = rows(&|key| key.starts_with(equal) && key <= low).last().copied();
+    let at_least = rows(&|key| key.starts_with(equal) && key >= low).first().copied();
+    assert_eq!((index.at_most(&*parts(low)), index.at_least(&*parts(low))), (at_most, at_least), "{low:?}");
+    let between: Vec<_> = index.between(&*parts(low), &*parts(high)).collect();
+    assert_eq!(between, rows(&|key| (low..=high).contains(&key)), "{low:?} to {high:?}");
+}
+
+/// The first row and element of a field that refer to a key which `groups` lacks.
+pub fn first_dangling(
+    source: &plain::Column,
+    of: ValueType,
+    groups: &Groups,
+    allows_none: bool,
+) -> Option<(usize, usize)> {
+    let dangles = |value: Option<&Value>| {
+        let Some(part) = value.and_then(|value| Part::of(value, of)) else { return false };
+        let is_none = match &part {
+            Part::Bytes(bytes) if of == ValueType::Uuid => **bytes == [0; 16],
+            Part::Bytes(text) => text.is_empty(),
+            other => [Part::Int(0), Part::Float(0.0)].contains(other),
+        };
+        !(groups.contains_key(&vec![part]) || allows_none && is_none)
+    };
+    (0..source.rows.len()).find_map(|row| Some((row, source.row(row).position(dangles)?)))
+}
+
+fn check_references(
     field: &FieldView,
     source: &plain::Column,
     index: &Index,
     groups: &Groups,
     choices: &mut Choices,
 ) {
-    let (of, rows) = (field.field_type(), field.rows());
-    let elements = of.array.then(|| source.rows.last().map_or(0, |last| last.end));
-    let mut memory = Buffer::new(Links::size(rows, elements));
-    let (mut linker, budget) = (Linker::new(field, index, Arena::new(&mut memory)), choices.budget());
-    while linker.step(budget) == Ok(false) {}
-    let links = linker.finish();
-    // What a float refers to is not promised, nor is whether a string can match a uuid.
-    let sixteen_bytes = |value: &Value| matches!(value, Value::Text(text) if text.len() == 16);
-    if matches!(of.value, tcb_core::ValueType::F32 | tcb_core::ValueType::F64)
-        || source.entries.iter().chain(groups.keys().flatten().copied()).any(sixteen_bytes)
-    {
-        return;
+    let (of, allows_none, budget) = (field.field_type().value, choices.one_in(2), choices.budget());
+    let mut check = ReferenceCheck::new(field, index).allowing_none(allows_none);
+    while check.step(budget) == Ok(false) {}
+    let found = check.finish().err().map(|error| {
+        assert!(error.kind() == ErrorKind::DanglingReference && !error.message().is_empty());
+        (error.found() as usize, error.expected() as usize)
+    });
+    assert_eq!(found, first_dangling(source, of, groups, allows_none).filter(|_| field.in_file()));
+    for row in 0..field.rows() {
+        for (element, value) in source.row(row).enumerate() {
+            let part = value.filter(|_| field.in_file()).and_then(|value| Part::of(value, of));
+            let target = part.and_then(|part| groups.get(&vec![part])).map(|rows| rows[0]);
+            assert_eq!(field.key(row, element).and_then(|key| index.find(key)), target);
+        }
     }
-    for row in 0..rows {
-        let target = |value: Option<&Value>| match value.filter(|_| field.in_file()) {
-            Some(value) => groups.get(&vec![value]).map(|rows| rows[0] as u32),
-            None => Some(Links::NONE),
-        };
-        let Some(mut targets) = source.row(row).map(target).collect::<Option<Vec<_>>>() else {
-            let error = links.expect_err("a dangling reference is accepted");
-            return assert_eq!((error.kind(), error.found()), (ErrorKind::DanglingReference, row as i64));
-        };
-        targets.resize(if of.array { targets.len() } else { 1 }, Links::NONE);
-        links.iter().for_each(|links| assert_eq!(links.all(row), targets));
-    }
-    assert_eq!(links.unwrap().all(rows), [0; 0]);
-    assert_eq!(linker.take_arena().free(), 0);
 }

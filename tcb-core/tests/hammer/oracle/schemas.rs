@@ -4,8 +4,8 @@ use tcb_core::format::{ColumnType, Element};
 use tcb_core::{ErrorKind, Field, FieldType, Key, Layout, PointerWidth, ValueType};
 
 use super::choices::Choices;
-use super::plain::{self, Value};
-use super::{Opened, lookups};
+use super::lookups::{self, Part};
+use super::{Opened, plain};
 
 const POINTER: PointerWidth = PointerWidth::NATIVE;
 
@@ -37,8 +37,9 @@ pub fn any_column_type(choices: &mut Choices) -> ColumnType {
     if choices.one_in(3) { of.with_array(true).with_element_nullable(choices.one_in(2)) } else { of }
 }
 
-pub fn comparable(of: FieldType) -> bool {
-    !of.array && !of.nullable && !matches!(of.value, ValueType::F32 | ValueType::F64)
+/// Whether a key can have a field of this type.
+pub fn fits_key(of: FieldType, key: &Key, field_count: usize) -> bool {
+    (!of.array || field_count == 1) && (key.ordered || !matches!(of.value, ValueType::F32 | ValueType::F64))
 }
 
 /// Reasons to refuse a load. Where there are several, any one may be given.
@@ -72,17 +73,28 @@ impl Draft {
         if choices.one_in(2) {
             fields.reverse();
         }
-        if !choices.one_in(32) {
-            tags.retain(|&tag| {
-                fields.iter().find(|field| field.tag == tag).is_some_and(|field| comparable(field.of))
-            });
-        }
-        let mut keys = Vec::new();
-        for _ in 0..if tags.is_empty() { 0 } else { choices.below(3) } {
+        let mut keys: Vec<(Vec<u32>, Key)> = Vec::new();
+        for _ in 0..choices.below(4) {
             let count = if choices.one_in(3) { choices.pick(&[2, 2, 2, 2, 3, 3, 3, 4, 4, 0, 5]) } else { 1 };
             let mut key = Key::many(&[]);
-            (key.unique, key.hashed) = (choices.one_in(4), choices.one_in(4));
-            keys.push(((0..count).map(|_| choices.pick(&tags)).collect(), key));
+            (key.unique, key.hashed, key.ordered) =
+                (choices.one_in(if count > 1 { 2 } else { 4 }), choices.one_in(5), choices.one_in(5));
+            let fits = |&tag: &u32| {
+                fields
+                    .iter()
+                    .find(|field| field.tag == tag)
+                    .is_some_and(|field| fits_key(field.of, &key, count))
+            };
+            let usable: Vec<_> =
+                if choices.one_in(32) { tags.clone() } else { tags.iter().copied().filter(fits).collect() };
+            if usable.is_empty() {
+                continue;
+            }
+            let chosen: Vec<_> = (0..count).map(|_| choices.pick(&usable)).collect();
+            // A key on the first field alone is what a key of several fields can share.
+            let lead = chosen.first().filter(|_| count > 1 && !key.ordered && choices.one_in(2));
+            keys.extend(lead.map(|&tag| (vec![tag], Key::many(&[]))));
+            keys.push((chosen, key));
         }
         let victim = choices.below(fields.len());
         if let Some(field) = fields.get_mut(victim).filter(|_| choices.one_in(16)) {
@@ -131,7 +143,9 @@ impl Draft {
         };
         let usable = |key: &Key| {
             (1..=4).contains(&key.tags.len())
-                && self.numbers(key).is_some_and(|all| all.iter().all(|&at| comparable(self.fields[at].of)))
+                && self
+                    .numbers(key)
+                    .is_some_and(|all| all.iter().all(|&at| fits_key(self.fields[at].of, key, all.len())))
         };
         self.fields.iter().all(legal)
             && self.keys().iter().all(usable)
@@ -169,12 +183,12 @@ impl Draft {
         }
         for key in self.keys() {
             let Some(numbers) = self.numbers(&key) else { continue };
-            let groups = lookups::groups(&columns, &numbers, opened.rows);
-            faults
-                .certain
-                .extend((key.unique && groups.len() < opened.rows).then_some(ErrorKind::DuplicateKey));
+            let groups = lookups::groups(&columns, &self.fields, &numbers, opened.rows);
+            faults.certain.extend(
+                (key.unique && groups.values().any(|rows| rows.len() > 1)).then_some(ErrorKind::DuplicateKey),
+            );
             // The limit is on the parts that are read, which need not be all.
-            let long = |part: &&Value| matches!(part, Value::Text(text) if text.len() > opened.limits.key_bytes as usize);
+            let long = |part: &Part| matches!(part, Part::Bytes(text) if text.len() > opened.limits.key_bytes as usize);
             faults.possible.extend(groups.keys().flatten().any(long).then_some(ErrorKind::KeyLimit));
         }
         if faults.damaged {

@@ -1,4 +1,4 @@
-//! Measures, loads, steps, links, cancels and rewinds in one arena, in any order. The Rust API says what must come out.
+//! Measures, loads, steps, checks references, cancels and rewinds in one arena, in any order. The Rust API says what must come out.
 
 use std::ptr;
 
@@ -6,7 +6,7 @@ use tcb_core::{Arena, LoadOptions, Schema, load, measure};
 use tcb_ffi::*;
 
 use super::caller::{Caller, call, copy, status_of, zeroed};
-use super::reading::{Linking, Loaded};
+use super::reading::{Loaded, check_reference};
 use super::schema::Described;
 use crate::oracle::Opened;
 use crate::oracle::loading::LAYOUTS;
@@ -59,7 +59,7 @@ pub fn play(file: tcb_file, opened: &Opened, caller: &mut Caller) {
             2 | 3 => game.load(request, caller),
             4 | 5 => game.begin(request, caller),
             6 | 7 => game.step(caller),
-            8 | 9 => game.link(caller),
+            8 | 9 => game.refer(caller),
             10 => game.rewind(caller),
             _ => game.misuse(request, caller),
         }
@@ -157,13 +157,10 @@ impl<'g> Game<'g> {
         self.loader = Some((loader, request, end));
     }
 
-    fn link(&mut self, caller: &mut Caller) {
+    fn refer(&mut self, caller: &mut Caller) {
         let [source, target] = [(); 2].map(|()| self.tables.get(caller.choices.below(self.tables.len())));
-        if let Some(((source, _), (target, _))) = source.zip(target)
-            && let Some(linking) = Linking::begin(source, target, &mut self.arena, caller)
-        {
-            self.loader_lives = false;
-            linking.finish(&mut self.arena, caller);
+        if let Some(((source, _), (target, _))) = source.zip(target) {
+            check_reference(source, target, caller);
         }
     }
 

@@ -37,7 +37,7 @@ pub fn play(input: &[u8]) {
         portable: caller.choices.below(2) as u32,
     };
     let (mut file, start) = (zeroed::<tcb_file>(), bytes.as_ptr().cast());
-    let other_abi = caller.choices.pick(&[0, tcb_abi_version() + 1]);
+    let other_abi = caller.choices.pick(&[0, tcb_abi_version() - 1, tcb_abi_version() + 1]);
     let refusal =
         unsafe { tcb_file_open(other_abi, start, bytes.len(), ptr::null(), &mut file, ptr::null_mut()) };
     assert_eq!(refusal, TCB_ERROR_ABI_MISMATCH);

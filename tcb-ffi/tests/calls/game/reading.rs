@@ -1,14 +1,13 @@
-//! Reads, searches and links loaded tables.
+//! Reads and searches loaded tables, and checks their references.
 
-use std::{ptr, slice};
+use std::ptr;
 
-use tcb_core::ValueType;
 use tcb_core::format::Element;
 use tcb_ffi::*;
 
 use super::caller::{Caller, call, copy, text, value, zeroed};
 use super::schema::Described;
-use crate::oracle::lookups::{self, Groups};
+use crate::oracle::lookups::{self, Groups, Part};
 use crate::oracle::memory::Buffer;
 use crate::oracle::plain::Value;
 
@@ -21,21 +20,26 @@ fn status_if(present: bool) -> tcb_status {
     if present { TCB_OK } else { TCB_ABSENT }
 }
 
-fn part(value: &&Value) -> tcb_key_part {
-    let bytes = match value {
-        Value::Int(integer) => return tcb_key_part { integer: *integer, bytes: ptr::null(), size: 0 },
-        Value::Text(text) => &text[..],
-        Value::Uuid(uuid) => uuid,
-        Value::F32(_) | Value::F64(_) => unreachable!("floats are no keys"),
+fn parts(key: &[Part]) -> Vec<tcb_key_part> {
+    let part = |part: &Part| {
+        let bytes = match part {
+            Part::Int(integer) => return tcb_key_part { integer: *integer, bytes: ptr::null(), size: 0 },
+            Part::Float(float) => bytemuck::bytes_of(float),
+            Part::Bytes(bytes) => bytes,
+        };
+        tcb_key_part { integer: 0, bytes: bytes.as_ptr().cast(), size: bytes.len() }
     };
-    tcb_key_part { integer: 0, bytes: bytes.as_ptr().cast(), size: bytes.len() }
+    key.iter().map(part).collect()
 }
 
-fn list<'l>(rows: *const u32, count: usize) -> &'l [u32] {
-    if count == 0 { &[] } else { unsafe { slice::from_raw_parts(rows, count) } }
+fn rows(matches: &tcb_matches) -> Vec<usize> {
+    let row = |at| {
+        if matches.rows.is_null() { matches.first + at } else { unsafe { *matches.rows.add(at as usize) } }
+    };
+    (0..matches.count).map(|at| row(at) as usize).collect()
 }
 
-impl<'g> Loaded<'g> {
+impl Loaded<'_> {
     pub fn check(&mut self, caller: &mut Caller) {
         for number in 0..=self.schema.expected.len() {
             let mut reader = zeroed();
@@ -44,8 +48,8 @@ impl<'g> Loaded<'g> {
             (0..if status == TCB_OK { 4 } else { 0 })
                 .for_each(|_| self.check_row(&mut reader, number, caller));
         }
-        if let Some((mut index, groups)) = self.any_index(caller) {
-            check_lookup(&mut index, &groups, caller);
+        if let Some(mut lookups) = self.any_index(caller) {
+            lookups.check(caller);
         }
     }
 
@@ -67,6 +71,9 @@ impl<'g> Loaded<'g> {
             call!(caller, tcb_reader_get([*reader], row, element, start)),
             status_if(expected.is_some())
         );
+        // Only the last byte of this value would fall on the reader.
+        let before = (&raw mut *reader).wrapping_byte_sub(of.value.size() - 1).cast();
+        assert_eq!(unsafe { tcb_reader_get(reader, row, element, before) }, TCB_ERROR_OVERLAPPING_ARGUMENT);
         let found = expected.map(|_| value(of.value, &out));
         if let Some(Value::Int(code)) = found.clone().filter(|_| of.value.element() == Element::String) {
             let (mut string, past) = (zeroed(), reader.codes as u32);
@@ -87,7 +94,7 @@ impl<'g> Loaded<'g> {
         assert!(found.as_ref().zip(unpacked.get(element)).is_none_or(|(one, other)| one == other));
     }
 
-    fn any_index(&self, caller: &mut Caller) -> Option<(tcb_index, Groups<'g>)> {
+    fn any_index(&self, caller: &mut Caller) -> Option<Lookups> {
         let (keys, mut table, mut index) = (self.schema.draft.keys(), copy(&self.table), zeroed());
         let number = caller.choices.below(keys.len() + 1);
         assert_eq!(call!(caller, tcb_table_index([table], number, [index])) == TCB_OK, number < keys.len());
@@ -98,77 +105,86 @@ impl<'g> Loaded<'g> {
             );
         }
         let numbers = self.schema.draft.numbers(keys.get(number)?)?;
-        Some((index, lookups::groups(&self.schema.expected, &numbers, table.row_count)))
+        let groups =
+            lookups::groups(&self.schema.expected, &self.schema.draft.fields, &numbers, table.row_count);
+        Some(Lookups { index, groups, field_count: numbers.len(), ordered: keys[number].ordered })
     }
 }
 
-fn check_lookup(index: &mut tcb_index, groups: &Groups, caller: &mut Caller) {
-    let stranger = vec![&Value::Int(-77); caller.choices.below(6)];
-    let key = groups.keys().nth(caller.choices.below(groups.len() + 1)).unwrap_or(&stranger);
-    let expected: Vec<_> = groups.get(key).into_iter().flatten().map(|&row| row as u32).collect();
-    let (parts, mut matches): (Vec<_>, tcb_matches) = (key.iter().map(part).collect(), zeroed());
-    let start = if parts.is_empty() { ptr::null() } else { parts.as_ptr() };
-    let status = call!(caller, tcb_find_all([*index], start, parts.len(), [matches]));
-    assert_eq!((status, matches.first), (TCB_OK, expected.first().copied().unwrap_or(TCB_NO_ROW)));
-    let counted: Vec<_> = (0..matches.count).map(|at| matches.first + at).collect();
-    assert_eq!(if matches.rows.is_null() { &counted } else { list(matches.rows, counted.len()) }, expected);
-    match parts[..] {
-        [tcb_key_part { integer, bytes, .. }] if bytes.is_null() => {
-            assert_eq!(unsafe { tcb_find_integer(index, integer) }, matches.first);
-        }
-        [tcb_key_part { bytes, size, .. }] => {
-            assert_eq!(unsafe { tcb_find_bytes(index, bytes, size) }, matches.first)
-        }
-        _ => {}
-    }
+/// One of a table's keys, and what it must find.
+struct Lookups {
+    index: tcb_index,
+    groups: Groups,
+    field_count: usize,
+    ordered: bool,
 }
 
-pub struct Linking<'g> {
-    linker: tcb_linker,
-    schema: &'g Described,
-    field: usize,
-    groups: Groups<'g>,
-}
-
-impl<'g> Linking<'g> {
-    pub fn begin(
-        source: &Loaded<'g>,
-        target: &Loaded<'g>,
-        arena: &mut tcb_arena,
-        caller: &mut Caller,
-    ) -> Option<Self> {
-        let ((mut index, groups), fields) = (target.any_index(caller)?, source.schema.expected.len());
-        let (field, mut table, mut linker) =
-            (caller.choices.below(fields + 1), copy(&source.table), zeroed());
-        let status = call!(caller, tcb_link_begin([table], field, [index], [*arena], [linker], error));
-        assert_eq!(status, if field < fields { TCB_OK } else { TCB_ERROR_INVALID_ARGUMENT });
-        (field < fields).then_some(Self { linker, schema: source.schema, field, groups })
-    }
-
-    /// Every link that is made leads to the first row with its value.
-    pub fn finish(mut self, arena: &mut tcb_arena, caller: &mut Caller) {
-        let (budget, used, mut links, mut status) =
-            (caller.choices.budget(), arena.used, zeroed(), TCB_PENDING);
-        while status == TCB_PENDING {
-            status = call!(caller, tcb_link_step([self.linker], [*arena], budget, [links], error));
-        }
-        assert!(call!(caller, tcb_link_step([self.linker], [*arena], budget, [links], error)) > TCB_OK);
-        if status != TCB_OK {
-            assert!(matches!(
-                status,
-                TCB_ERROR_DANGLING_REFERENCE | TCB_ERROR_ARENA_TOO_SMALL | TCB_ERROR_BAD_SCHEMA
-            ));
-            return assert_eq!(arena.used, used);
-        }
-        let (plain, of) = (&self.schema.expected[self.field], self.schema.draft.fields[self.field].of);
-        for row in (0..plain.rows.len()).filter(|_| !matches!(of.value, ValueType::F32 | ValueType::F64)) {
-            let mut targets: tcb_targets = zeroed();
-            assert_eq!(call!(caller, tcb_links_get([links], row, [targets])), TCB_OK);
-            assert_eq!(targets.count, if of.array { plain.row(row).len() } else { 1 });
-            for (&target, value) in list(targets.rows, targets.count).iter().zip(plain.row(row)) {
-                let rows = value.and_then(|value| self.groups.get(&vec![value]));
-                assert!(target == TCB_NO_ROW || rows.is_none_or(|rows| rows[0] == target as usize));
+impl Lookups {
+    fn check(&mut self, caller: &mut Caller) {
+        let (index, groups) = (&mut self.index, &self.groups);
+        let stranger = vec![Part::Int(-77); caller.choices.below(6)];
+        let key = groups.keys().nth(caller.choices.below(groups.len() + 1)).unwrap_or(&stranger);
+        let expected = groups.get(key).cloned().unwrap_or_default();
+        let (parts, mut matches): (_, tcb_matches) = (parts(key), zeroed());
+        let start = if parts.is_empty() { ptr::null() } else { parts.as_ptr() };
+        let status = call!(caller, tcb_find_all([*index], start, parts.len(), [matches]));
+        assert_eq!((status, matches.first), (TCB_OK, expected.first().map_or(TCB_NO_ROW, |&row| row as u32)));
+        assert_eq!(rows(&matches), expected);
+        match &key[..] {
+            [Part::Int(integer)] => assert_eq!(unsafe { tcb_find_integer(index, *integer) }, matches.first),
+            [Part::Bytes(bytes)] => {
+                assert_eq!(
+                    unsafe { tcb_find_bytes(index, bytes.as_ptr().cast(), bytes.len()) },
+                    matches.first
+                )
             }
+            _ => {}
         }
+        if expected.is_empty() {
+            return;
+        }
+        let near = if self.ordered { expected } else { Vec::new() };
+        let found = unsafe {
+            [tcb_find_at_least(index, start, parts.len()), tcb_find_at_most(index, start, parts.len())]
+        };
+        assert_eq!(found, [near.first(), near.last()].map(|row| row.map_or(TCB_NO_ROW, |&row| row as u32)));
+        let status = call!(caller, tcb_find_between([*index], start, start, parts.len(), [matches]));
+        assert_eq!((status, rows(&matches)), (TCB_OK, near));
     }
+}
+
+/// Checks any field of `source` against any key of `target`, at once and in steps, and follows one value.
+pub fn check_reference(source: &Loaded, target: &Loaded, caller: &mut Caller) {
+    let Some(Lookups { mut index, groups, field_count, .. }) = target.any_index(caller) else { return };
+    let (field, flags) =
+        (caller.choices.below(source.schema.expected.len() + 1), caller.choices.pick(&[0, 0, 1, 1, 2]));
+    let (mut table, mut reader, mut check): (_, tcb_reader, tcb_check) =
+        (copy(&source.table), zeroed(), zeroed());
+    let at_once = call!(caller, tcb_check_references([table], field, [index], flags, error));
+    let (begun, budget) = (
+        call!(caller, tcb_check_begin([table], field, [index], flags, [check], error)),
+        caller.choices.budget(),
+    );
+    if call!(caller, tcb_table_reader([table], field, [reader])) != TCB_OK || flags > TCB_REFERENCE_NONE {
+        return assert_eq!([at_once, begun], [TCB_ERROR_INVALID_ARGUMENT; 2]);
+    }
+    let mut in_steps = TCB_PENDING;
+    while in_steps == TCB_PENDING {
+        in_steps = call!(caller, tcb_check_step([check], budget, error));
+    }
+    let (plain, of) = (&source.schema.expected[field], source.schema.draft.fields[field].of.value);
+    let expected = match lookups::first_dangling(plain, of, &groups, flags != 0) {
+        _ if field_count > 1 => TCB_ERROR_BAD_SCHEMA,
+        Some(_) if reader.in_file => TCB_ERROR_DANGLING_REFERENCE,
+        _ => TCB_OK,
+    };
+    assert_eq!([at_once, begun, in_steps], [expected, TCB_OK, expected]);
+
+    let (row, element, mut matches) =
+        (caller.choices.below(table.row_count + 1), caller.choices.below(2), zeroed());
+    assert_eq!(call!(caller, tcb_follow([reader], row, element, [index], [matches])), TCB_OK);
+    let value =
+        (row < table.row_count && reader.in_file).then(|| plain.row(row).nth(element)).flatten().flatten();
+    let expected = value.and_then(|value| groups.get(&vec![Part::of(value, of)?]));
+    assert_eq!(rows(&matches), expected.cloned().unwrap_or_default());
 }

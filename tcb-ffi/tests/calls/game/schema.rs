@@ -35,7 +35,9 @@ fn field(&Field { tag, of, offset, required, .. }: &Field) -> tcb_field {
 
 /// C cannot write a key of too many fields, so that fault becomes an unknown flag.
 fn key(key: &Key) -> tcb_key {
-    let flags = u32::from(!key.unique) * TCB_KEY_MANY + u32::from(key.hashed) * TCB_KEY_HASHED;
+    let flags = u32::from(!key.unique) * TCB_KEY_MANY
+        + u32::from(key.hashed) * TCB_KEY_HASHED
+        + u32::from(key.ordered) * TCB_KEY_ORDERED;
     let tags = std::array::from_fn(|at| key.tags.get(at).copied().unwrap_or(0));
     tcb_key { tags, flags: if key.tags.len() > TCB_KEY_FIELDS { u32::MAX } else { flags } }
 }
