@@ -37,7 +37,9 @@ impl Draft {
     pub fn finish(mut self) -> Schema {
         for (key, file) in &mut self.files {
             let in_baseline = find_name(self.baseline.iter().map(|table| table.name.as_str()), &file.name);
-            match (self.sheets.shift_remove(key), in_baseline) {
+            let sheet = self.sheets.shift_remove(key);
+            file.sheet = sheet.as_ref().map(|table| table.sheet.clone()).unwrap_or_default();
+            match (sheet, in_baseline) {
                 (_, Some(index)) => name_by_tag(file, &self.baseline[index]),
                 (Some(sheet), None) => name_by_position(file, &sheet),
                 (None, None) if self.baseline.is_empty() => {}

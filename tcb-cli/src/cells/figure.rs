@@ -70,7 +70,7 @@ impl Figure<'_> {
             }
             (Scalar::Plain(Element::String), _) => self.date_as_string(date_text),
             (_, Sense::Number) => Ok(self.percentage().unwrap_or_else(|| self.digits().to_string())),
-            (Scalar::Duration, _) if value < LONGEST_DURATION => Ok(self.clock()),
+            (Scalar::Duration, _) if value < LONGEST_DURATION && !self.shows_whole_date() => Ok(self.clock()),
             (Scalar::Date, _) if value < LONGEST_DURATION && self.shows_only_time() => Ok(self.clock()),
             _ => Ok(self.plain()),
         }
@@ -153,8 +153,9 @@ impl Figure<'_> {
         match self.look {
             Look::General if self.sense == Sense::Number => Some(self.digits().to_string()),
             Look::General => Some(self.plain()),
-            Look::Format(code) if self.sense == Sense::Number => {
-                number_format::apply(code, self.digits(), false)
+            // 1.005 is stored as a little less, and still rounds up.
+            Look::Format(code) if self.sense == Sense::Number && self.value.fract() != 0.0 => {
+                number_format::apply(code, self.digits() * (1.0 + 2.0 * f64::EPSILON), false)
             }
             Look::Format(code) => number_format::apply(code, self.value, self.sense == Sense::Since1904),
             Look::Text(text) => Some(text.into()),

@@ -35,6 +35,9 @@ pub fn is_rounded_id(text: &str) -> bool {
 fn respell(text: &str, decimal: Decimal) -> Option<String> {
     let (mark, group) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
     let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    if text.starts_with(char::is_alphabetic) {
+        return None;
+    }
     let (sign, text) = match text.strip_prefix(['-', '\u{2212}']) {
         Some(rest) => ("-", rest),
         None => ("", text.strip_prefix('+').unwrap_or(text)),
@@ -86,6 +89,10 @@ fn resolve(text: &str, locale: Locale, integer: bool) -> Result<Option<String>, 
 
 /// In a field of integers, `1.000` has two readings.
 fn only_reading(text: &str, locale: Locale, integer: bool) -> Result<Option<String>, String> {
+    let point_is_sure = locale.decimal.is_none() && !integer && !locale.maybe_commas && !text.contains(',');
+    if point_is_sure && let number @ Some(_) = respell(text, Decimal::Point) {
+        return Ok(number);
+    }
     if let Some(decimal) = locale.decimal {
         return Ok(respell(text, decimal));
     }

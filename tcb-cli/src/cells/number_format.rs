@@ -7,7 +7,10 @@ const LONGEST: usize = 255;
 const US_ENGLISH: u32 = 0x409;
 
 fn parse(code: &str) -> Option<NumberFormat> {
-    NumberFormat::parse(Some(code).filter(|code| code.len() <= LONGEST)?).ok()
+    // ssfmt takes a code that ends so for `[Red]General`, and panics if it starts otherwise.
+    let is_malformed =
+        !code.starts_with('[') && code.contains(']') && code.trim_end().to_lowercase().ends_with("general");
+    (code.len() <= LONGEST && !is_malformed).then(|| NumberFormat::parse(code).ok())?
 }
 
 fn parts(format: &NumberFormat) -> impl Iterator<Item = &FormatPart> {
@@ -30,15 +33,30 @@ pub(super) fn apply(code: &str, value: f64, since_1904: bool) -> Option<String> 
         FormatPart::Locale(locale) => {
             locale.lcid.is_none_or(|id| id == US_ENGLISH || (id < 0xF000 && !has_words))
         }
+        FormatPart::DatePart(SubSecond(digits)) => *digits <= 3,
         FormatPart::Scientific { .. } | FormatPart::Fraction { .. } => false,
         _ => true,
     };
-    if !parts(&format).all(is_certain) || format.has_condition() || code.contains("[DBNum") {
+    if !parts(&format).all(is_certain)
+        || format.has_condition()
+        || code.contains("[DBNum")
+        || has_asian_codes(code)
+    {
         return None;
     }
     let date_system = if since_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
     let text = format.try_format(value, &FormatOptions { date_system, ..FormatOptions::default() }).ok()?;
-    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+    // Spreadsheets differ on whether what rounds to zero keeps its sign.
+    let is_minus_zero = value < 0.0 && !text.contains(|c| matches!(c, '1'..='9'));
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty() && !is_minus_zero)
+}
+
+/// Those for eras and days of the week, which ssfmt takes for plain letters.
+fn has_asian_codes(code: &str) -> bool {
+    let unquoted: String = code.split('"').step_by(2).collect();
+    let codes: String = unquoted.split(['[', ']']).step_by(2).collect();
+    let codes = codes.to_lowercase().replace("general", "");
+    codes.contains("aaa") || codes.match_indices(['e', 'g']).any(|(at, _)| !codes[..at].ends_with('\\'))
 }
 
 pub(super) fn is_percentage(code: &str) -> bool {

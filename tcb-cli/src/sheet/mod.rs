@@ -56,8 +56,8 @@ impl<'a> Reading<'a> {
 #[derive(Debug)]
 pub struct Sheet {
     grid: Grid,
-    /// JSON names its columns. Other sheets have their headings among the rows.
-    keys: Option<Vec<String>>,
+    /// JSON names its columns, which stand here with their indices. Other sheets have their headings among the rows.
+    keys: Option<Vec<(usize, String)>>,
     /// The file may come from a place where the comma is the decimal mark.
     maybe_commas: bool,
     /// What was left out of the grid.

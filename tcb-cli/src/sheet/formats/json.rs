@@ -173,6 +173,11 @@ impl<'a> Document<'a> {
     ) -> Result<()> {
         allowance.limits.nesting().check(depth).with_context(|| format!("key {}", excerpt(prefix)))?;
         for (key, value) in self.parse::<Members<'a>>(object.get())?.0 {
+            ensure!(
+                !key.is_empty() || depth > 1,
+                "row {}: a key is empty: give it a name",
+                excerpt(object.get())
+            );
             // The file has a record's name once, and each of its members gets a copy.
             allowance.take_text(prefix.len())?;
             if value.get().starts_with('{') {
@@ -185,8 +190,8 @@ impl<'a> Document<'a> {
     }
 }
 
-/// A record that is null in some rows has left a key of its own beside those of its members. It gets no name.
-fn column_names(keys: &IndexSet<String>, filled: &HashSet<usize>) -> Vec<String> {
+/// A record that is null in some rows has left a key of its own beside those of its members. It is left out.
+fn column_names(keys: &IndexSet<String>, filled: &HashSet<usize>) -> Vec<(usize, String)> {
     let mut sorted: Vec<_> = keys.iter().collect();
     sorted.sort();
     let is_record = |key: &str| {
@@ -195,11 +200,8 @@ fn column_names(keys: &IndexSet<String>, filled: &HashSet<usize>) -> Vec<String>
             .get(sorted.partition_point(|other| **other < prefix))
             .is_some_and(|other| other.starts_with(&prefix))
     };
-    let name = |(column, key): (usize, &String)| match !filled.contains(&column) && is_record(key) {
-        true => String::new(),
-        false => key.clone(),
-    };
-    keys.iter().enumerate().map(name).collect()
+    let columns = keys.iter().cloned().enumerate();
+    columns.filter(|(column, key)| filled.contains(column) || !is_record(key)).collect()
 }
 
 /// The elements of `text`, if it is a JSON array.

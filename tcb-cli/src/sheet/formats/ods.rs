@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::archive::{Archive, Xml, attribute};
 use super::workbook::{self, Area, UNCALCULATED, Worksheets};
-use crate::cells::{Figure, Look, Sense};
+use crate::cells::{Figure, Look, Sense, saved_bool};
 use crate::limits::Limits;
 use crate::sheet::grid::{Builder, Cell, Entry};
 use crate::sheet::{Allowance, Reading};
@@ -203,6 +203,10 @@ fn value(cell: &BytesStart<'_>, shown: &Option<String>) -> Result<Value> {
             }
             _ => Value::Spelled(text),
         },
+        // LibreOffice saves the result of TRUE() as a number.
+        (_, Some(_)) if shown.as_deref().and_then(saved_bool).is_some() => {
+            Value::Spelled(shown.clone().unwrap_or_default())
+        }
         (_, Some(number)) => Value::Figure(number.parse()?, Sense::Number),
     })
 }

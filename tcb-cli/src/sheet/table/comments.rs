@@ -55,13 +55,19 @@ fn could_be_data(
     {
         return false;
     }
+    // A string holds anything, so only the other fields can tell.
+    let typed = sources.iter().zip(cells_of(row, sources)).filter(|(source, _)| !source.reader.is_string());
+    let (mut any_misfit, mut any_value) = (false, false);
+    for (source, cell) in typed {
+        match source.reader.fits(cell) {
+            false if cell.is_some_and(|cell| cell.column == column) => return false,
+            false => any_misfit = true,
+            true => any_value |= cell.is_some(),
+        }
+    }
     // `#FF0000` beside a bad cell is data with a mistake in it. `# bosses` is not.
     let is_one_word = text
         .strip_prefix('#')
         .is_some_and(|word| !word.is_empty() && word.chars().all(char::is_alphanumeric));
-    let is_marker =
-        |source: &ColumnSource<'_>| source.heading.is_some_and(|heading| heading.column == column);
-    let mut telling =
-        sources.iter().zip(cells_of(row, sources)).filter(|(source, _)| !is_one_word || is_marker(source));
-    telling.all(|(source, cell)| source.reader.fits(cell))
+    !any_misfit || any_value || (is_one_word && headings.index_of(column).is_some())
 }

@@ -126,6 +126,6 @@ fn row_under_title(top: &[Row<'_>], sheet: &Sheet) -> Option<usize> {
     let names_numbers = header.filled().any(|cell| numbers.contains(&cell.column));
     let is_narrow = title_width * 2 <= widest && (title_width == 1 || names_numbers);
     let least_width = if names_numbers { 1 } else { title_width };
-    let has_table = data.iter().filter(|row| width(row) > least_width).count() * 2 > data.len();
+    let has_table = data.iter().filter(|row| row.filled().count() > least_width).count() * 2 > data.len();
     (has_table && (is_narrow || !follows(title.last()?, header))).then_some(index)
 }

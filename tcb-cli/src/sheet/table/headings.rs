@@ -10,6 +10,9 @@ use crate::sheet::grid::{Entry, Origin, Row};
 use crate::sheet::{Options, Sheet, column_letters};
 use crate::text::excerpt;
 
+/// Longer text above the headings is prose, which each of them need not repeat.
+const LONGEST_GROUP: usize = 200;
+
 pub(super) struct Heading {
     pub column: usize,
     /// Its groups from the top, then its own text.
@@ -42,15 +45,12 @@ impl<'a> Headings<'a> {
     pub fn find(sheet: &'a Sheet, table: Option<&Table>, findings: &mut Findings) -> Option<Self> {
         let (rows, all) = match &sheet.keys {
             Some(keys) => {
-                let heading = |(column, key): (usize, &String)| Heading {
-                    column,
+                let heading = |(column, key): &(usize, String)| Heading {
+                    column: *column,
                     parts: vec![key.clone()],
                     place: format!("key {key}"),
                 };
-                (
-                    Vec::new(),
-                    keys.iter().enumerate().filter(|(_, key)| !key.is_empty()).map(heading).collect(),
-                )
+                (Vec::new(), keys.iter().map(heading).collect())
             }
             None => {
                 let rows = header::find(sheet, table).map_err(|cause| findings.problem("", cause)).ok()?;
@@ -163,7 +163,8 @@ pub(super) fn headings_of(rows: &[Row<'_>]) -> Vec<Heading> {
         for (column, path) in &mut paths {
             let own = texts.get(column);
             if own.is_some() {
-                group = own.filter(|text| !path.is_empty() && !text.starts_with('#'));
+                group = own
+                    .filter(|text| !path.is_empty() && !text.starts_with('#') && text.len() <= LONGEST_GROUP);
             }
             path.splice(..0, own.or(group).cloned());
         }

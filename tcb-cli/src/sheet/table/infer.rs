@@ -41,7 +41,7 @@ struct Tally {
     first_integer_as_text: Option<(At, String)>,
     first_text: Option<(At, String)>,
     unclear_numbers: Vec<(At, String)>,
-    unclear_dates: Vec<(At, String)>,
+    unclear_others: Vec<(At, String)>,
 }
 
 /// The table, with the settings under which a schema reads the sheet alike.
@@ -115,6 +115,11 @@ impl Tally {
                 self.beyond_f64 |= value.unsigned_abs() > 1 << f64::MANTISSA_DIGITS;
             }
             Guess::Float => (self.numbers, self.fractions) = (self.numbers + 1, true),
+            // A workbook's number is no string, whatever else it is.
+            Guess::Ambiguous(cause) if matches!(entry, Entry::Figure(_)) => {
+                remember(&mut self.unclear_others, at, entry, &cause);
+                return self.count_number(Guess::Float, entry, at);
+            }
             Guess::Ambiguous(cause) => remember(&mut self.unclear_numbers, at, entry, &cause),
             Guess::Text => return false,
         }
@@ -141,7 +146,7 @@ impl Tally {
             self.translated_bools[usize::from(value)] += 1;
         }
         if let Some(cause) = date_ambiguity(text, sheet.settings.date_order) {
-            remember(&mut self.unclear_dates, at, entry, &cause);
+            remember(&mut self.unclear_others, at, entry, &cause);
         }
         self.whole_dates =
             self.whole_dates || matches!(entry, Entry::Figure(figure) if figure.shows_whole_date());
@@ -171,7 +176,7 @@ impl Tally {
     fn report(&self, heading: &Heading, findings: &mut Findings) {
         let place = |&(line, row): &At| Place { line, row, column: &heading.place };
         let unclear_numbers = if self.texts + self.bools == 0 { &self.unclear_numbers[..] } else { &[] };
-        for (at, cause) in unclear_numbers.iter().chain(&self.unclear_dates) {
+        for (at, cause) in unclear_numbers.iter().chain(&self.unclear_others) {
             findings.ambiguity(place(at), format_args!("{cause}; a schema can also settle its type"));
         }
         let culprit = self.first_text.as_ref().or(self.first_integer_as_text.as_ref());

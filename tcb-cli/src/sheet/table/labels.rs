@@ -6,6 +6,7 @@ use super::body::Body;
 use super::columns::ColumnSource;
 use super::findings::Findings;
 use super::headings::Headings;
+use crate::cells::{is_invisible, narrowed};
 use crate::sheet::grid::{Cell, Entry, Row};
 use crate::sheet::{Options, Sheet};
 
@@ -24,6 +25,12 @@ fn is_type(cell: &Cell<'_>) -> bool {
     let name = text.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     let rest = &text[name.len()..];
     TYPES.split(' ').any(|known| known == name) && !rest.trim_end().starts_with([' ', '_']) && text.len() > 2
+}
+
+/// Such a cell is a value with a mistake in it, not a label.
+fn starts_like_a_number(text: &str) -> bool {
+    let text = narrowed(text);
+    text.trim_start_matches(|c| matches!(c, ' ' | '+' | '-') || is_invisible(c)).starts_with(char::is_numeric)
 }
 
 /// What a row directly under the headings holds.
@@ -63,14 +70,7 @@ pub(super) fn set_aside(
         _ if matches!(cell.entry, Entry::Figure(_) | Entry::Bad { .. }) => true,
         Some(source) if source.reader.is_string() => false,
         Some(source) if source.reader.fits(Some(cell)) => true,
-        _ => {
-            sheet.is_value(cell.entry)
-                || cell
-                    .entry
-                    .label()
-                    .trim_start()
-                    .starts_with(|c: char| c.is_numeric() || c == '+' || c == '-')
-        }
+        _ => sheet.is_value(cell.entry) || starts_like_a_number(&cell.entry.label()),
     };
     let (upper, lower) =
         top.split_at(top.iter().take(MOST_LABEL_ROWS).take_while(|row| !cells(row).any(is_value)).count());
