@@ -23,12 +23,14 @@ fn seeds() -> impl Iterator<Item = Vec<u8>> {
         "../examples/data",
         "../examples/data/sheets",
         "../tcb-cli/tests/generated/schemas",
+        "../tcb-cli/tests/cli/fixtures",
         "../testdata/conformance",
     ];
     let paths = folders.into_iter().flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
     paths.map(|entry| entry.unwrap()).filter_map(|entry| {
         let name = entry.file_name().into_string().ok().filter(|name| !name.ends_with(".tcb"))?;
-        let content = fs::read(entry.path()).ok().filter(|content| content.len() < 4000)?;
+        let content =
+            fs::read(entry.path()).ok().filter(|content| content.len() < 4000 || name.ends_with(".xls"))?;
         Some([name.as_bytes(), b"\n", &content].concat())
     })
 }
@@ -66,6 +68,7 @@ fn check(input: &[u8]) -> Option<()> {
     let (path, content) = match path.extension()?.to_str()? {
         "toml" => return str::from_utf8(content).ok().map(check_schema),
         "xml" => (path.with_extension("xlsx"), workbook::around(content)),
+        "fods" => (path.with_extension("ods"), workbook::archive(&[("content.xml", content)])),
         _ => (path.into(), content.into()),
     };
     for schema in [None, Some(&*EXAMPLE)] {
