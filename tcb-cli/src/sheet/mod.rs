@@ -113,8 +113,9 @@ fn tables(extension: &str, stem: &str, bytes: &[u8], reading: &Reading<'_>) -> R
             let sheet = delimited::read(stem, bytes, extension == "tsv", reading, allowance)?;
             return Ok(vec![(None, Content::Sheet(sheet.into()))]);
         }
-        "json" => return json::read(stem, bytes, reading, allowance),
         "jsonl" | "ndjson" => return json::read_lines(stem, bytes, reading, allowance),
+        _ if bytes.is_empty() => bail!("the file is empty: save it again"),
+        "json" => return json::read(stem, bytes, reading, allowance),
         "xlsx" | "xlsm" => xlsx::read(bytes, reading, allowance)?,
         "xlsb" => xlsb::read(bytes, reading, allowance)?,
         "xls" => xls::read(bytes, reading, allowance)?,

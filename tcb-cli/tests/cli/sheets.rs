@@ -47,6 +47,7 @@ fn saved_forms_give_the_same_bytes() {
         ("t.csv", CLEAN.replace("true", "TRUE").replace("false", " False ")),
         ("t.csv", CLEAN.replace("id,name,drop_rate", " ID ,Name,Drop Rate")),
         ("t.csv", format!("Loot\n{CLEAN}")),
+        ("t.csv", format!("```csv\n{CLEAN}```\n")),
         ("t.csv", format!("Loot,,,,\nSaved,2025,by me,,\n,,,,\n{CLEAN}")),
         ("t.csv", format!("Loot, spring\n{}", delimited(";"))),
         ("t.csv", CLEAN.replace("1200", "1200.0")),

@@ -109,7 +109,7 @@ fn text_cells_stay_text() {
             .write_row_matrix(0, 0, [["version", "code", "hp"], ["1.1", "12", "5"], ["1.10", "13", ""]])?
             .write(2, 2, 6)
     });
-    case.gives_noting(r#"["1.1","12",5] ["1.10","13",6]"#, "`12` is stored as text");
+    case.gives_noting(r#"["1.1","12",5] ["1.10","13",6]"#, "`1.1` is stored as text");
 }
 
 #[test]

@@ -8,13 +8,18 @@ use crate::sheet::Options;
 use crate::sheet::grid::{Origin, Row};
 use crate::text::excerpt;
 
+/// The last is the fence of a table that was copied from a chat or a README.
+const STARTS: [&str; 3] = ["#", "//", "```"];
+
 /// The column and the text of the cell that makes a row look like a comment: its leftmost, or its only one.
 pub(super) fn marker<'a>(row: &Row<'a>, headings: &Headings<'_>) -> Option<(usize, &'a str)> {
     let mut cells = row.filled().filter(|cell| cell.origin != Origin::Left);
     let first = cells.next()?;
     let text = first.entry.text()?.trim_start();
     let is_leftmost = || headings.read.first().is_some_and(|heading| first.column <= heading.column);
-    (text.starts_with('#') || text.starts_with("//"))
+    STARTS
+        .iter()
+        .any(|start| text.starts_with(start))
         .then_some((first.column, text))
         .filter(|_| is_leftmost() || cells.next().is_none())
 }

@@ -34,6 +34,8 @@ struct Tally {
     wide_numbers: usize,
     integers_as_text: usize,
     texts: usize,
+    /// How many of the first texts are so only because a workbook stores them as such.
+    numeric_texts: usize,
     fractions: bool,
     beyond_i32: bool,
     beyond_f64: bool,
@@ -96,7 +98,11 @@ impl Tally {
                 self.first_integer_as_text.get_or_insert_with(|| (at, excerpt(text)));
                 self.count_number(sheet.guess(entry), entry, at);
             }
-            Entry::String(_) => self.count_text(entry, at),
+            Entry::String(_) => {
+                let all_alike = sheet.keys.is_none() && self.numeric_texts == self.texts;
+                self.numeric_texts += usize::from(all_alike && sheet.is_value(entry));
+                self.count_text(entry, at);
+            }
             Entry::Bare(text) | Entry::Quoted(text) if is_true_or_false(text) => self.bools += 1,
             _ => {
                 if !self.count_number(sheet.guess(entry), entry, at) {
@@ -182,9 +188,9 @@ impl Tally {
         let culprit = self.first_text.as_ref().or(self.first_integer_as_text.as_ref());
         if let Some((at, text)) = culprit
             && self.element() == Element::String
-            && self.numbers + self.bools > self.texts
+            && (self.numbers + self.bools > self.texts || self.numeric_texts == self.texts)
         {
-            let stored = if self.texts == 0 { " is stored as text, which" } else { "" };
+            let stored = if self.numeric_texts == self.texts { " is stored as text, which" } else { "" };
             findings.note(place(at), format_args!("{text}{stored} makes the whole column a string"));
         }
     }
