@@ -55,6 +55,7 @@ fn types_and_descriptions_under_the_headings_are_not_data() {
             case.gives("--skip-rows 2,7-9", r#"[1,"rat",5]"#);
         }
     }
+    Case::csv("name,limit\nset,none\nmap,2\n", "name:string limit:i32").refuses("", &["row 2, column B"]);
     let words = Case::csv("key,text\nstring,string\nhi,Hi\n", "key:string text:string");
     words.refuses("", &["row 2"]).gives("--data-row 2", r#"["string","string"] ["hi","Hi"]"#);
     Case::csv("name,hp\nstring,int\nrat,TBD\nbat,2\n", "name:string hp:i32")

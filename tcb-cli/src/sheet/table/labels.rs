@@ -1,6 +1,6 @@
 //! Rows of types, descriptions or units between the headings and the data.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::body::Body;
 use super::columns::ColumnSource;
@@ -33,20 +33,15 @@ fn starts_like_a_number(text: &str) -> bool {
     text.trim_start_matches(|c| matches!(c, ' ' | '+' | '-') || is_invisible(c)).starts_with(char::is_numeric)
 }
 
-/// What a row directly under the headings holds.
-struct Leading {
+/// A row directly under the headings that holds nothing but words.
+struct Wordy {
     number: usize,
-    cells: usize,
-    types: usize,
-    /// Its different words in columns that are for other values. They keep it from being data.
+    /// Half of its words or more are types, one of them in a column that is not for words.
+    is_types: bool,
+    is_all_types: bool,
+    /// Its different words in columns that are not for words. They keep it from being data.
     misfits: usize,
     first_column_fits: bool,
-}
-
-impl Leading {
-    fn is_types(&self) -> bool {
-        self.misfits > 0 && self.types * 2 >= self.cells
-    }
 }
 
 /// Skips the rows that are surely such labels, and asks about those that may be. Without a schema there are no
@@ -62,50 +57,17 @@ pub(super) fn set_aside(
         return;
     }
     let top: Vec<_> = body.rows(sheet).take(SAMPLE_ROWS).collect();
-    let cells = |row| read_cells(row, headings);
-    let source_of = |column| {
-        sources?.iter().find(|source| source.heading.is_some_and(|heading| heading.column == column))
-    };
-    let is_value = |cell: Cell<'_>| match source_of(cell.column) {
-        _ if matches!(cell.entry, Entry::Figure(_) | Entry::Bad { .. }) => true,
-        Some(source) if source.reader.is_string() => false,
-        Some(source) if source.reader.fits(Some(cell)) => true,
-        _ => sheet.is_value(cell.entry) || starts_like_a_number(&cell.entry.label()),
-    };
-    let (upper, lower) =
-        top.split_at(top.iter().take(MOST_LABEL_ROWS).take_while(|row| !cells(row).any(is_value)).count());
-    let not_for_words: HashSet<_> = match sources {
-        Some(sources) => sources
-            .iter()
-            .filter(|source| !source.reader.is_string())
-            .filter_map(|source| Some(source.heading?.column))
-            .collect(),
-        None => sheet.columns_of_numbers(lower),
-    };
-    let leading = |row| {
-        let misfits: HashSet<_> = cells(row)
-            .filter(|cell| not_for_words.contains(&cell.column))
-            .map(|cell| cell.entry.label())
-            .collect();
-        let first = cells(row).next().filter(|cell| headings.index_of(cell.column) == Some(0));
-        Leading {
-            number: row.number,
-            cells: cells(row).count(),
-            types: cells(row).filter(is_type).count(),
-            misfits: misfits.len(),
-            first_column_fits: first.is_some_and(|cell| !not_for_words.contains(&cell.column)),
-        }
-    };
-    let leading: Vec<_> = upper.iter().map(leading).collect();
-    let last_types = leading.iter().rposition(Leading::is_types);
+    let wordy = wordy_rows(&top, sheet, headings, sources);
+    let last_types = wordy.iter().rposition(|row| row.is_types);
+    // Without a schema, one word would turn a column of numbers into strings.
+    let would_change_type = sources.is_none() && top.len() > wordy.len() + 1;
     let (mut skipped, mut asked) = (Vec::new(), Vec::new());
-    for (index, row) in leading.iter().enumerate() {
-        let is_beside_types = last_types.is_some_and(|types| index < types || row.misfits > 1);
-        // One word over one number says little.
-        let is_odd = row.misfits > 1 || !row.first_column_fits || (lower.len() > 1 && sources.is_none());
-        if row.is_types() || (row.misfits > 0 && is_beside_types && asked.is_empty()) {
+    for (index, row) in wordy.iter().enumerate() {
+        let describes_types = last_types.is_some_and(|types| index < types || !row.first_column_fits);
+        let is_odd = row.misfits > 1 || !row.first_column_fits || would_change_type;
+        if row.is_types || (row.misfits > 0 && describes_types && asked.is_empty()) {
             skipped.push(row.number);
-        } else if (row.misfits > 0 && is_odd) || (row.types == row.cells && row.cells > 1) {
+        } else if (row.misfits > 0 && is_odd) || row.is_all_types {
             asked.push(row.number);
         } else {
             break;
@@ -120,6 +82,51 @@ pub(super) fn set_aside(
     }
     // With a schema, each cell of a doubtful row still gets its own message.
     body.data.retain(|number| !skipped.contains(number) && (sources.is_some() || !asked.contains(number)));
+}
+
+/// The rows of `top` before the first that holds a value.
+fn wordy_rows(
+    top: &[Row<'_>],
+    sheet: &Sheet,
+    headings: &Headings<'_>,
+    sources: Option<&[ColumnSource<'_>]>,
+) -> Vec<Wordy> {
+    let placed =
+        sources.into_iter().flatten().filter_map(|source| Some((source.heading?.column, &source.reader)));
+    let readers: HashMap<_, _> = placed.collect();
+    let is_value = |cell: Cell<'_>| match readers.get(&cell.column) {
+        _ if matches!(cell.entry, Entry::Figure(_) | Entry::Bad { .. }) => true,
+        Some(reader) if reader.is_string() => false,
+        Some(reader) if reader.fits(Some(cell)) => true,
+        _ => sheet.is_value(cell.entry) || starts_like_a_number(&cell.entry.label()),
+    };
+    let has_no_value = |row: &&Row<'_>| !read_cells(row, headings).any(is_value);
+    let (upper, lower) = top.split_at(top.iter().take(MOST_LABEL_ROWS).take_while(has_no_value).count());
+    let not_for_words: HashSet<_> = match sources {
+        Some(_) => {
+            readers.iter().filter(|(_, reader)| !reader.is_string()).map(|(&column, _)| column).collect()
+        }
+        None => sheet.columns_of_numbers(lower),
+    };
+    let is_misfit = |cell: &&Cell<'_>| not_for_words.contains(&cell.column);
+    let wordy = |row: &Row<'_>| {
+        let cells: Vec<_> = read_cells(row, headings).collect();
+        let types = cells.iter().filter(|cell| is_type(cell)).count();
+        let first = cells.first().filter(|cell| headings.index_of(cell.column) == Some(0));
+        Wordy {
+            number: row.number,
+            is_types: types * 2 >= cells.len() && cells.iter().filter(is_misfit).any(is_type),
+            is_all_types: types == cells.len() && types > 1,
+            misfits: cells
+                .iter()
+                .filter(is_misfit)
+                .map(|cell| cell.entry.label())
+                .collect::<HashSet<_>>()
+                .len(),
+            first_column_fits: first.is_some_and(|cell| !is_misfit(&cell)),
+        }
+    };
+    upper.iter().map(wordy).collect()
 }
 
 fn read_cells<'a>(row: &Row<'a>, headings: &Headings<'_>) -> impl Iterator<Item = Cell<'a>> {
