@@ -95,7 +95,7 @@ fn write_header(path: &Path, budget: &Budget, args: &Args, pointer: PointerWidth
 }
 
 fn print_json(budget: &Budget, pointer: PointerWidth, out: &mut dyn Write) -> Result<()> {
-    let object = |figures: &Figures, others: [(&str, Value); 2]| {
+    let object = |figures: &Figures, others: Vec<(&str, Value)>| {
         let named =
             LAYOUTS.map(Layout::name).into_iter().zip(figures.layouts).chain([("chosen", figures.chosen)]);
         let by_layout = |of: fn(Bytes) -> u64| -> Map<_, _> {
@@ -113,9 +113,9 @@ fn print_json(budget: &Budget, pointer: PointerWidth, out: &mut dyn Write) -> Re
     };
     let tables = budget.tables.iter();
     let tables = tables.map(|table| {
-        object(&table.figures, [("name", json!(table.name)), ("layout", json!(table.layout.name()))])
+        object(&table.figures, vec![("name", json!(table.name)), ("layout", json!(table.layout.name()))])
     });
-    let total = object(&budget.total, [("tables", budget.tables.len().into())]);
+    let total = object(&budget.total, vec![("tables", budget.tables.len().into())]);
     let all =
         json!({"pointer_width": pointer as u8 * 8, "tables": tables.collect::<Vec<_>>(), "total": total});
     Ok(out.write_all(text::json(&all)?.as_bytes())?)
