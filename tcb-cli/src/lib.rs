@@ -21,7 +21,6 @@ pub mod manifest;
 pub mod output;
 pub mod problems;
 pub mod progress;
-pub mod rehearsal;
 pub mod report;
 pub mod schema;
 pub mod sheet;

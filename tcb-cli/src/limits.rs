@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use tcb_core::ErrorKind;
+
 use crate::text::grouped;
 
 /// The limits, as options of every command that reads sheets or tables.
@@ -110,6 +112,18 @@ impl Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self::DEFAULT
+    }
+}
+
+/// The option that lifts the loader's limit behind `error`, to follow its message. Other errors get nothing.
+pub fn cure(error: tcb_core::Error) -> &'static str {
+    match error.kind() {
+        ErrorKind::RowLimit
+        | ErrorKind::ColumnLimit
+        | ErrorKind::ElementLimit
+        | ErrorKind::TextLimit
+        | ErrorKind::KeyLimit => " (--no-limits)",
+        _ => "",
     }
 }
 

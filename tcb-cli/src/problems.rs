@@ -27,6 +27,11 @@ impl Problems {
         self.0.push(format!("{place}: {cause}"));
     }
 
+    /// Records a message that has its place already.
+    pub fn push(&mut self, message: String) {
+        self.0.push(message);
+    }
+
     /// The value of `result`, or `None` with its error or errors recorded.
     pub fn keep<T>(&mut self, result: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
         result.map_err(|error| self.0.extend(messages(&error.into()))).ok()

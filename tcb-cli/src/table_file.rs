@@ -8,8 +8,9 @@ use tcb_core::{Column, ErrorKind, File, Header, Options, Plan, envelope};
 
 use crate::cells::Shower;
 use crate::files;
+use crate::integrity::Loaded;
 use crate::keys::{KeyArgs, Keys};
-use crate::limits::Limits;
+use crate::limits::{self, Limits};
 use crate::problems::Problems;
 use crate::schema::{Field, Schema, Table};
 
@@ -125,31 +126,32 @@ impl<'r> TableFile<'r> {
         }
     }
 
-    /// Decodes every column in batches, holds it against the schema, and reports each bad one.
-    pub fn verify(&self) -> Result<Vec<Plan<'_>>> {
+    /// Decodes every column in batches, and reports each damaged one.
+    pub fn decode(&self) -> Result<Vec<Plan<'_>>> {
         let (file, mut problems) = (self.open()?, Problems::default());
-        let plans: Vec<_> =
-            file.columns().filter_map(|column| problems.keep(self.verify_column(&column))).collect();
-        for field in self.table.iter().flat_map(|table| &table.fields) {
-            if file.column(field.tag).is_none() {
-                problems.keep(self.at_field(field, field.check_type(None)));
+        let decode =
+            |column| tcb_write::measure(&column).and_then(|plan| tcb_write::verify(&plan).map(|()| plan));
+        let plans = file.columns().map(|column| decode(column).map_err(|error| self.explain(error)));
+        let plans: Vec<_> = plans.filter_map(|plan| problems.keep(plan)).collect();
+        Ok(problems.or(plans)?)
+    }
+
+    /// [Decodes](Self::decode) it, and reports each column that does not load into its field of the schema.
+    /// Keys are left out, so that a table with a duplicate can still be looked at.
+    pub fn verify(&self) -> Result<Vec<Plan<'_>>> {
+        let (plans, mut problems) = (self.decode()?, Problems::default());
+        if let Some((table, schema)) = self.table.zip(self.reader.schema.as_ref()) {
+            let fields = Table { keys: Vec::new(), ..table.clone() };
+            for fault in self.load(&fields, schema).faults() {
+                problems.push(fault.in_file(&self.place));
             }
         }
         Ok(problems.or(plans)?)
     }
 
-    fn verify_column<'f>(&self, column: &Column<'f>) -> Result<Plan<'f>> {
-        let plan = tcb_write::measure(column).map_err(|error| self.explain(error))?;
-        tcb_write::verify(&plan).map_err(|error| self.explain(error))?;
-        if let Some(field) = self.field(column.tag()) {
-            self.at_field(field, field.check_type(Some(plan.column_type())))?;
-            self.at_field(field, field.check_lengths(array_lengths(&plan)))?;
-        }
-        Ok(plan)
-    }
-
-    fn at_field(&self, field: &Field, outcome: Result<(), String>) -> Result<()> {
-        outcome.map_err(|cause| anyhow!("{}, field {} (tag {}): {cause}", self.place, field.name, field.tag))
+    /// Loads it as a game with this table and schema does.
+    pub fn load<'s>(&self, table: &'s Table, schema: &'s Schema) -> Loaded<'s> {
+        Loaded::new(&self.bytes, self.reader.options, table, schema)
     }
 }
 
@@ -166,12 +168,7 @@ pub fn array_lengths(plan: &Plan<'_>) -> impl Iterator<Item = Option<usize>> {
 fn explain(place: impl Display, error: tcb_core::Error) -> anyhow::Error {
     let cure = match error.kind() {
         ErrorKind::MissingKey => " (--key-file, or TCB_KEY)",
-        ErrorKind::RowLimit
-        | ErrorKind::ColumnLimit
-        | ErrorKind::ElementLimit
-        | ErrorKind::TextLimit
-        | ErrorKind::KeyLimit => " (--no-limits)",
-        _ => "",
+        _ => limits::cure(error),
     };
     anyhow!("{place}: {error}{cure}")
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
+use crate::integrity::{self, Loaded};
 use crate::manifest::{self, Manifest};
 use crate::problems::{self, note};
-use crate::rehearsal::{Fault, Rehearsal};
 use crate::table_file::ReadArgs;
 use crate::text::counted;
 use crate::{files, output, progress};
@@ -43,25 +43,26 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     }
     let (mut bad_tables, mut rows, mut columns, mut unchecked) = (0, 0, 0, 0);
     // Each folder holds one game's tables.
-    let mut games = BTreeMap::<PathBuf, Rehearsal<'_>>::new();
+    let mut games = BTreeMap::<PathBuf, Vec<(PathBuf, Loaded<'_>)>>::new();
     for path in progress::over("verifying", tables.clone(), |path| path.display().to_string()) {
         let verified = reader.read(&path).and_then(|table| {
-            columns += table.verify()?.len();
+            columns += table.decode()?.len();
             rows += table.open()?.rows();
             unchecked += usize::from(table.header.signed && !table.authenticated);
             let game = games.entry(output::folder_of(&path).into()).or_default();
-            table.table.iter().try_for_each(|declared| game.add(&table, declared))
+            let declared = table.table.zip(reader.schema.as_ref());
+            game.extend(declared.map(|(declared, schema)| (path.clone(), table.load(declared, schema))));
+            Ok(())
         });
         reported(verified, &mut bad_tables);
     }
-    for (folder, game) in games {
-        let mut faulty = BTreeSet::new();
-        for Fault { table, field, cause } in game.faults() {
-            let place = format!("{}, table {}, field {}", folder.display(), table.name, field.name);
-            problems::report(&anyhow!("{place} (tag {}): {cause}", field.tag));
-            faulty.insert(&table.name);
+    for game in games.values() {
+        for ((path, _), faults) in
+            game.iter().zip(integrity::faults_of_set(game.iter().map(|(_, loaded)| loaded)))
+        {
+            faults.iter().for_each(|fault| problems::report(&anyhow!(fault.in_file(path.display()))));
+            bad_tables += usize::from(!faults.is_empty());
         }
-        bad_tables += faulty.len();
     }
     if let Some(schema) = reader.schema.as_ref().filter(|_| !folders.is_empty()) {
         let lacking = schema.lacking(tables.iter().map(|path| files::stem(path)));

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::integrity::{self, Fault};
 use crate::problems::Problems;
-use crate::rehearsal::{Fault, Rehearsal};
 use crate::schema::{Field, FieldType, Schema, Table};
 use crate::table_file::{TableReader, array_lengths};
 use crate::{baseline, files, progress};
@@ -86,8 +86,8 @@ impl Generation {
         Ok(())
     }
 
-    /// What `game` finds wrong with the keys and references of this side's files. A game that is only tables
-    /// is taken to have those of `names`.
+    /// What `game` finds wrong with this side's files. A game that is only tables is taken to have the
+    /// schema `names`.
     pub fn faults<'s>(
         &self,
         game: &'s Self,
@@ -95,13 +95,17 @@ impl Generation {
         reader: &TableReader,
     ) -> Result<Vec<Fault<'s>>> {
         let rules = if game.source == Source::Schema { Some(&game.schema) } else { names };
-        let mut rehearsal = Rehearsal::default();
+        let Some(rules) = rules else { return Ok(Vec::new()) };
+        let mut set = Vec::new();
         for path in &self.files {
-            if let Some(table) = rules.and_then(|rules| rules.table(&files::stem(path))) {
-                rehearsal.add(&reader.read(path)?, table)?;
+            if let Some(table) = rules.table(&files::stem(path)) {
+                set.push(reader.read(path)?.load(table, rules));
             }
         }
-        Ok(rehearsal.faults())
+        let mut faults: Vec<_> = integrity::faults_of_set(set.iter()).into_iter().flatten().collect();
+        // A game that is only tables expects their types, and not those of `names`.
+        faults.retain(|fault| game.source == Source::Schema || fault.row().is_some());
+        Ok(faults)
     }
 
     /// The table, if this side is a single file.

@@ -7,7 +7,7 @@ mod generation;
 
 pub use generation::Generation;
 
-use crate::rehearsal::Fault;
+use crate::integrity::Fault;
 use crate::schema::{Table, fold_name};
 
 /// What happens when a game meets the other generation's data, from best to worst.
@@ -121,15 +121,17 @@ impl Diff {
 
     /// Turns the verdict that `of` picks into a refusal for each faulty column that its game would read.
     pub fn refuse(&mut self, faults: Vec<Fault<'_>>, of: fn(&mut Entry) -> &mut Verdict) {
-        for Fault { table, field, cause } in faults {
+        for fault in faults {
             let is_it = |entry: &&mut Entry| {
-                entry.tag == Some(field.tag) && fold_name(&entry.table) == fold_name(&table.name)
+                fault.field.is_none_or(|field| entry.tag == Some(field.tag))
+                    && fold_name(&entry.table) == fold_name(&fault.table.name)
             };
             let verdict = self.entries.iter_mut().find(is_it).map(of);
             if let Some(verdict) = verdict
                 .filter(|verdict| verdict.outcome < Outcome::Refuses && verdict.outcome != Outcome::Skips)
             {
-                *verdict = Verdict::because(Outcome::Refuses, cause);
+                let row = fault.row().map(|row| format!("row {}: ", row + 1)).unwrap_or_default();
+                *verdict = Verdict::because(Outcome::Refuses, row + &fault.text(|row| row + 1));
             }
         }
     }

@@ -34,7 +34,7 @@ fn a_patch_that_drops_a_referenced_row_is_caught() {
     every_check_says(&scratch, 0, &[]);
     scratch.write("sheets/Item.csv", "id\nsword\n");
     scratch.says(0, "pack sheets/Item.csv -s s.toml -o new", &["Drop.items is not checked against Item"]);
-    every_check_says(&scratch, 1, &["items (tag 1)", "row 2 refers to a key that Item.id lacks"]);
+    every_check_says(&scratch, 1, &["items (tag 1)", "row 2", "no row of Item has the id `shield`"]);
     scratch.ok("diff old new -s s.toml --only new-game");
 }
 
@@ -43,13 +43,13 @@ fn keys_that_a_game_refuses_are_caught() {
     let scratch = shipped();
     scratch.write("sheets/Item.csv", "id\nsword\nshield\nsword\n");
     scratch.ok("pack sheets/Item.csv -o new");
-    every_check_says(&scratch, 1, &["id (tag 1)", "rows 1 and 3 have the same key"]);
+    every_check_says(&scratch, 1, &["id (tag 1)", "row 3", "the key `sword` is a duplicate of row 1"]);
 
     scratch.write("sheets/Item.csv", format!("id\nsword\nshield\n{}\n", "x".repeat(1025)));
     scratch.says(1, "pack sheets -s s.toml -o new", &["row 4", "at most 1024 bytes"]);
     assert!(!scratch.ok("schema sheets/Item.csv").contains("keys"));
     scratch.ok("pack sheets/Item.csv -o new");
-    every_check_says(&scratch, 1, &["a key of 1025 bytes"]);
+    every_check_says(&scratch, 1, &["row 3", "at most 1024 bytes"]);
     scratch.ok("verify new -s s.toml --no-limits");
 }
 
@@ -58,6 +58,26 @@ fn a_table_of_the_schema_that_has_no_file_is_noted() {
     let scratch = shipped();
     scratch.write("part/Drop.tcb", scratch.read("old/Drop.tcb"));
     scratch.says(0, "verify part -s s.toml", &["the schema also has Item"]);
+}
+
+#[test]
+fn one_run_names_every_row_and_field_that_a_game_refuses() {
+    let scratch = shipped();
+    scratch.write("Item.csv", "id,weight\nsword,a\nsword,b\naxe,c\naxe,d\n");
+    scratch.write("Drop.csv", "items\nbow\naxe;club\n");
+    scratch.ok("pack Item.csv -o bad/Item.tcb");
+    scratch.write("loose.toml", SCHEMA.replace(", references = \"Item\"", ""));
+    scratch.ok("pack Drop.csv -s loose.toml -o bad/Drop.tcb");
+    scratch.edit("s.toml", "\"string\" }", "\"string\" }, { tag = 2, name = \"weight\", type = \"i32\" }");
+    let causes = [
+        "bad/Item.tcb, field weight (tag 2): the file has string, the field is i32",
+        "bad/Item.tcb, row 2, field id (tag 1): the key `sword` is a duplicate of row 1",
+        "bad/Item.tcb, row 4, field id (tag 1): the key `axe` is a duplicate of row 3",
+        "bad/Drop.tcb, row 1, field items (tag 1): no row of Item has the id `bow`",
+        "bad/Drop.tcb, row 2, field items (tag 1): no row of Item has the id `club`",
+        "2 of 2 tables failed",
+    ];
+    scratch.says(1, "verify bad -s s.toml", &causes);
 }
 
 #[test]
