@@ -61,12 +61,12 @@ impl Draft {
 fn add(tables: &mut IndexMap<String, Table>, mut table: Table, first: Option<&Column>) -> Result<(), String> {
     Table::check_name(&table.name)?;
     let mut seen = HashSet::new();
-    if table.fields.first().is_some_and(Field::can_be_key)
+    if table.fields.first().is_some_and(Field::can_identify)
         && first.is_some_and(|column| {
             column.rows() > 0 && column.values.iter().all(|value| fits_key(value) && seen.insert(value))
         })
     {
-        table.keys.push(Key { fields: Vec::new(), unique: true, hashed: false });
+        table.keys.push(Key { unique: true, ..Key::default() });
     }
     match tables.insert(table.name.to_lowercase(), table) {
         Some(twin) => Err(format!("another input holds a table {} too: rename one", twin.name)),
@@ -83,7 +83,7 @@ fn name_by_tag(file: &mut Table, baseline: &Table) {
             None => file.fields.push(known.clone()),
         }
     }
-    if !file.fields.first().is_some_and(Field::can_be_key) {
+    if !file.fields.first().is_some_and(Field::can_identify) {
         file.keys.clear();
     }
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use tcb_core::{FieldType, Key, PointerWidth, ValueType};
 
-use crate::schema::{Field, Layout, Scalar, Shape, Table};
+use crate::schema::{Field, Scalar, Shape, Table};
 
 /// A struct: a table's row, or the fields whose names share a part before a dot.
 #[derive(Debug, Default)]
@@ -111,18 +111,12 @@ impl Table {
     pub fn keys_in_memory<'t>(&self, tags: &'t [Vec<u32>]) -> Vec<Key<'t>> {
         let keys = self.keys.iter().zip(tags).map(|(key, tags)| {
             let plain = if key.unique { Key::unique(tags) } else { Key::many(tags) };
-            if key.hashed { plain.hashed() } else { plain }
+            match (key.ordered, key.hashed) {
+                (true, _) => plain.ordered(),
+                (false, true) => plain.hashed(),
+                (false, false) => plain,
+            }
         });
         keys.collect()
-    }
-}
-
-impl From<Layout> for tcb_core::Layout {
-    fn from(layout: Layout) -> Self {
-        match layout {
-            Layout::Rows => Self::Rows,
-            Layout::Columns => Self::Columns,
-            Layout::Compact => Self::Compact,
-        }
     }
 }

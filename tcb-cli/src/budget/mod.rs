@@ -65,13 +65,8 @@ impl TableBudget {
         let layout = layout.unwrap_or(table.layout);
         let mut figures = Figures { file: open.bytes().len() as u64, ..Figures::default() };
         for (bytes, each) in figures.layouts.iter_mut().zip(LAYOUTS) {
-            let measured = measure(
-                file,
-                &open,
-                &table,
-                LoadOptions::new(each.into()).for_pointer_width(pointer),
-                pointer,
-            )?;
+            let measured =
+                measure(file, &open, &table, LoadOptions::new(each).for_pointer_width(pointer), pointer)?;
             let (resident, peak) = (measured.resident() as u64, measured.peak() as u64);
             *bytes = Bytes { resident, peak, peak_with_file: peak + figures.file };
             if each == layout {

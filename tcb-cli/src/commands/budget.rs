@@ -9,7 +9,7 @@ use tcb_core::PointerWidth;
 
 use crate::budget::{Budget, Bytes, Figures, LAYOUTS, TableBudget, header};
 use crate::problems::{Problems, note};
-use crate::schema::Layout;
+use crate::schema::{Layout, layout_name, layout_parser};
 use crate::table_file::ReadArgs;
 use crate::text::{self, Align, Grid, grouped};
 use crate::{files, output, progress};
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "BITS", default_value = "64", value_parser = ["32", "64"])]
     pointer_width: String,
     /// The layout of every table, for --max and --header [default: each table's in the schema, or rows]
-    #[arg(long)]
+    #[arg(long, value_parser = layout_parser())]
     layout: Option<Layout>,
     /// Exit with 1 if an arena of this many bytes cannot load the tables
     #[arg(long, value_name = "BYTES", value_parser = |text: &str| text.replace([',', '_'], "").parse::<u64>())]
@@ -97,7 +97,7 @@ fn write_header(path: &Path, budget: &Budget, args: &Args, pointer: PointerWidth
 fn print_json(budget: &Budget, pointer: PointerWidth, out: &mut dyn Write) -> Result<()> {
     let object = |figures: &Figures, others: Vec<(&str, Value)>| {
         let named =
-            LAYOUTS.map(Layout::name).into_iter().zip(figures.layouts).chain([("chosen", figures.chosen)]);
+            LAYOUTS.map(layout_name).into_iter().zip(figures.layouts).chain([("chosen", figures.chosen)]);
         let by_layout = |of: fn(Bytes) -> u64| -> Map<_, _> {
             named.clone().map(|(name, bytes)| (name.into(), of(bytes).into())).collect()
         };
@@ -113,7 +113,10 @@ fn print_json(budget: &Budget, pointer: PointerWidth, out: &mut dyn Write) -> Re
     };
     let tables = budget.tables.iter();
     let tables = tables.map(|table| {
-        object(&table.figures, vec![("name", json!(table.name)), ("layout", json!(table.layout.name()))])
+        object(
+            &table.figures,
+            vec![("name", json!(table.name)), ("layout", json!(layout_name(table.layout)))],
+        )
     });
     let total = object(&budget.total, vec![("tables", budget.tables.len().into())]);
     let all =
@@ -123,7 +126,7 @@ fn print_json(budget: &Budget, pointer: PointerWidth, out: &mut dyn Write) -> Re
 
 fn print_text(budget: &Budget, out: &mut dyn Write) -> Result<()> {
     let numbers =
-        ["file"].into_iter().chain(LAYOUTS.into_iter().flat_map(|each| [each.name(), "peak", "+file"]));
+        ["file"].into_iter().chain(LAYOUTS.into_iter().flat_map(|each| [layout_name(each), "peak", "+file"]));
     let numbers = numbers.map(|heading| (heading, Align::Right));
     let mut grid =
         Grid::new([("table", Align::Left)].into_iter().chain(numbers).chain([("chosen", Align::Left)]));
@@ -133,7 +136,10 @@ fn print_text(budget: &Budget, out: &mut dyn Write) -> Result<()> {
         let numbers = [figures.file].into_iter().chain(numbers).map(grouped);
         [name.into()].into_iter().chain(numbers).chain([layout.into()]).collect::<Vec<_>>()
     };
-    budget.tables.iter().for_each(|table| grid.row(cells(&table.name, &table.figures, table.layout.name())));
+    budget
+        .tables
+        .iter()
+        .for_each(|table| grid.row(cells(&table.name, &table.figures, layout_name(table.layout))));
     grid.row(cells("total", &budget.total, ""));
     grid.print(out)?;
     let Bytes { resident, peak, peak_with_file } = budget.total.chosen;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use crate::generate::{Language, NOTICE, generate};
-use crate::schema::{Layout, Schema};
+use crate::schema::{Layout, Schema, layout_parser};
 use crate::{files, output};
 
 /// Write typed code that loads a schema's tables
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "game")]
     namespace: String,
     /// The layout of every table [default: each table's in the schema]
-    #[arg(long)]
+    #[arg(long, value_parser = layout_parser())]
     layout: Option<Layout>,
     /// Write nothing, and exit with 1 unless the file is current
     #[arg(long, requires = "output")]

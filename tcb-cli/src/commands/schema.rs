@@ -86,7 +86,7 @@ fn add_file(draft: &mut Draft, path: &Path, reader: &TableReader) -> Result<()> 
             FieldType::of_column(column)?,
         ));
     }
-    let first = plans.first().filter(|_| table.fields[0].can_be_key());
+    let first = plans.first().filter(|_| table.fields[0].can_identify());
     let first = first.map(|plan| Column::decode(plan.column())).transpose()?;
     draft.add_file(table, first.as_ref()).map_err(|cause| anyhow!("{}: {cause}", path.display()))
 }

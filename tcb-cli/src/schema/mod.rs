@@ -8,19 +8,20 @@ use std::path::Path;
 
 use anyhow::Context;
 use indexmap::IndexMap;
-use serde::Deserialize;
 
 mod check;
 mod fit;
+mod layout;
 mod parse;
 mod print;
 pub mod sheet;
-
-pub use sheet::SheetSettings;
 mod tables;
 mod types;
 
+pub use layout::{layout_name, layout_parser};
+pub use sheet::SheetSettings;
 pub use tables::Tables;
+pub use tcb_core::Layout;
 pub use types::{FieldType, Scalar, Shape};
 
 /// The version of the schema file that is read and written.
@@ -76,48 +77,28 @@ pub struct Field {
     pub references: Option<Reference>,
 }
 
-/// Fields by which rows are looked up. Each is a single integer, string or uuid that is never absent.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Fields by which rows are looked up. A row in which one is absent is left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Key {
     /// The names of one or more fields.
     pub fields: Vec<String>,
     /// One row a key, rather than many.
     pub unique: bool,
-    /// Has a hash index even where the rows are sorted by it.
+    /// Has a hash index even where a smaller index would serve.
     pub hashed: bool,
+    /// Also finds the rows at most, at least and between values.
+    pub ordered: bool,
 }
 
-/// A field that alone is a unique key of its table. It has the element of the field that refers to it.
+/// A field that alone is a key of its table. It has the element of the field that refers to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reference {
     /// The table's name.
     pub table: String,
     /// The field's name.
     pub field: String,
-}
-
-/// How a loaded table lies in memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Layout {
-    /// An array of structs.
-    #[default]
-    Rows,
-    /// One array a column.
-    Columns,
-    /// Packed columns, with any row in constant time.
-    Compact,
-}
-
-impl Layout {
-    /// The word in the schema file.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Rows => "rows",
-            Self::Columns => "columns",
-            Self::Compact => "compact",
-        }
-    }
+    /// A 0, empty string or nil uuid that the table lacks means no reference.
+    pub none: bool,
 }
 
 impl Schema {

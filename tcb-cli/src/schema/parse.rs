@@ -35,7 +35,7 @@ struct TableEntry {
     keys: Vec<Spanned<KeyEntry>>,
     #[serde(default)]
     retired: Vec<u32>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "super::layout::deserialize")]
     layout: Layout,
     #[serde(default)]
     sheet: SheetSettings,
@@ -57,18 +57,18 @@ struct FieldEntry {
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
-#[serde(expecting = r#"a key is a field's name, or { fields = ["a", "b"], unique = false, hashed = true }"#)]
+#[serde(expecting = r#"a key is a field's name, or { fields = ["a", "b"], unique = false, ordered = true }"#)]
 enum KeyEntry {
     Field(String),
-    Full { fields: Vec<String>, unique: Option<bool>, hashed: Option<bool> },
+    Full { fields: Vec<String>, unique: Option<bool>, hashed: Option<bool>, ordered: Option<bool> },
 }
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
-#[serde(expecting = r#"a reference is a table's name, or { table = "T", field = "f" }"#)]
+#[serde(expecting = r#"a reference is a table's name, or { table = "T", field = "f", none = true }"#)]
 enum ReferenceEntry {
     Table(String),
-    Full { table: String, field: String },
+    Full { table: String, field: Option<String>, none: Option<bool> },
 }
 
 /// Turns byte spans into `file:line`.
@@ -148,11 +148,12 @@ fn build(entries: &SchemaEntry, source: &mut Source<'_>) -> Schema {
         }
         for spanned in &entry.keys {
             let key = match spanned.get_ref() {
-                KeyEntry::Field(field) => Key { fields: vec![field.clone()], unique: true, hashed: false },
-                KeyEntry::Full { fields, unique, hashed } => Key {
+                KeyEntry::Field(field) => Key { fields: vec![field.clone()], unique: true, ..Key::default() },
+                KeyEntry::Full { fields, unique, hashed, ordered } => Key {
                     fields: fields.clone(),
                     unique: *unique != Some(false),
                     hashed: *hashed == Some(true),
+                    ordered: *ordered == Some(true),
                 },
             };
             // A field that could not be built has been reported already.
@@ -177,20 +178,25 @@ fn build_field(entry: &FieldEntry, schema: &Schema) -> Result<Field, String> {
 }
 
 fn resolve(schema: &Schema, field: &Field, entry: &ReferenceEntry) -> Result<Reference, String> {
-    let (table, wanted) = match entry {
-        ReferenceEntry::Table(table) => (table, None),
-        ReferenceEntry::Full { table, field } => (table, Some(field.as_str())),
+    let (table, wanted, none) = match entry {
+        ReferenceEntry::Table(table) => (table, None, false),
+        ReferenceEntry::Full { table, field, none } => (table, field.as_deref(), *none == Some(true)),
     };
     let target = schema.tables.exact(table);
     let target = target.ok_or_else(|| format!("it refers to `{table}`, which is not a table"))?;
-    let key = target.identifiers().find(|&key| wanted.is_none_or(|wanted| wanted == key));
-    let key = key.and_then(|key| target.field(key)).ok_or_else(|| {
-        let example = wanted.unwrap_or("id");
-        format!("`{table}` needs a unique key of one field to be referred to: add `keys = [\"{example}\"]`")
+    let key = wanted.or_else(|| target.identifiers().next()).ok_or_else(|| {
+        format!(
+            "`{table}` needs a unique key of one field to be referred to: add `keys = [\"id\"]`, \
+             or name a key with many rows in `{{ table = \"{table}\", field = \"…\" }}`"
+        )
     })?;
+    let key = target
+        .field(key)
+        .filter(|_| target.keys.iter().any(|each| each.fields == [key]))
+        .ok_or_else(|| format!("`{key}` is not a key of `{table}` on its own: add `keys = [\"{key}\"]`"))?;
     let (own, theirs) = (&field.field_type.scalar, &key.field_type.scalar);
     if own.element() != theirs.element() {
         return Err(format!("it is {}, but {table}.{} is {}", own.name(), key.name, theirs.name()));
     }
-    Ok(Reference { table: table.clone(), field: key.name.clone() })
+    Ok(Reference { table: table.clone(), field: key.name.clone(), none })
 }

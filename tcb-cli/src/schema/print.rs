@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Field, Key, Layout, Reference, Schema, VERSION};
+use super::{Field, Key, Layout, Reference, Schema, VERSION, layout_name};
 use crate::text::quoted;
 
 impl Display for Schema {
@@ -17,7 +17,7 @@ impl Display for Schema {
         for table in &self.tables {
             writeln!(f, "\n[tables.{}]", toml_key(&table.name))?;
             if table.layout != Layout::default() {
-                writeln!(f, "layout = \"{}\"", table.layout.name())?;
+                writeln!(f, "layout = \"{}\"", layout_name(table.layout))?;
             }
             if !table.keys.is_empty() {
                 writeln!(f, "keys = {}", list(table.keys.iter().map(key_entry)))?;
@@ -50,21 +50,26 @@ impl Schema {
         writeln!(f, " }},")
     }
 
-    fn reference_entry(&self, Reference { table, field }: &Reference) -> String {
-        if self.table(table).and_then(|target| target.identifiers().next()) == Some(field) {
+    fn reference_entry(&self, Reference { table, field, none }: &Reference) -> String {
+        let is_implied = self.table(table).and_then(|target| target.identifiers().next()) == Some(field);
+        if is_implied && !none {
             return quoted(table);
         }
-        format!("{{ table = {}, field = {} }}", quoted(table), quoted(field))
+        let field = if is_implied { String::new() } else { format!(", field = {}", quoted(field)) };
+        format!("{{ table = {}{field}{} }}", quoted(table), if *none { ", none = true" } else { "" })
     }
 }
 
 fn key_entry(key: &Key) -> String {
-    let fields = list(key.fields.iter().map(|name| quoted(name)));
-    let many = if key.unique { "" } else { ", unique = false" };
-    let hashed = if key.hashed { ", hashed = true" } else { "" };
+    let settings = [
+        (!key.unique, ", unique = false"),
+        (key.hashed, ", hashed = true"),
+        (key.ordered, ", ordered = true"),
+    ];
+    let settings: String = settings.iter().filter(|(is_set, _)| *is_set).map(|(_, text)| *text).collect();
     match key.fields.as_slice() {
-        [field] if key.unique && !key.hashed => quoted(field),
-        _ => format!("{{ fields = {fields}{many}{hashed} }}"),
+        [field] if settings.is_empty() => quoted(field),
+        fields => format!("{{ fields = {}{settings} }}", list(fields.iter().map(|name| quoted(name)))),
     }
 }
 

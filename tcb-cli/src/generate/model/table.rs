@@ -46,7 +46,7 @@ impl<'a> TableBuilder<'a> {
             name: table.name.clone(),
             member,
             type_name,
-            layout: table.layout.name(),
+            layout: schema::layout_name(table.layout),
             has_packed_arrays: table.layout == Layout::Compact && has_arrays,
             structs: self.structs,
             columns: self.columns,
