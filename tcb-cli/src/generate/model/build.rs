@@ -69,7 +69,8 @@ fn links(schema: &Schema, tables: &[Table], members: &mut Scope) -> Vec<Link> {
         let target = tables.iter().position(|table| table.name == reference.table)?;
         let key = schema.tables[target].key_of(reference)?;
         let member = members.claim(&format!("{} {}", from.member, referring.flat), Case::Snake);
-        Some(Link { member, table, column, target, key, names: Names::new() })
+        let (many, none) = (!tables[target].keys[key].unique, reference.none);
+        Some(Link { member, table, column, target, key, many, none, names: Names::new() })
     };
     let columns = (0..tables.len()).flat_map(|at| (0..tables[at].columns.len()).map(move |c| (at, c)));
     columns.filter_map(|(table, column)| link(table, column)).collect()

@@ -133,6 +133,8 @@ pub(super) struct Column {
     pub required: bool,
     /// Holds the codes of strings.
     pub code: bool,
+    /// A link starts here.
+    pub refers: bool,
     pub names: Names,
 }
 
@@ -146,23 +148,29 @@ pub(super) struct Step {
 pub(super) struct Key {
     /// `by_monster_and_item`.
     pub by: String,
+    /// `monster_and_item`.
+    pub words: String,
     pub unique: bool,
     pub hashed: bool,
+    /// It also finds the rows at most, at least and between values.
+    pub ordered: bool,
     pub tags: Vec<u32>,
     /// What a lookup takes, one for each field.
     pub parameters: Vec<Parameter>,
+    /// `low` and `high`, which a lookup between values takes in place of the last parameter. Empty unless ordered.
+    pub bounds: Vec<Parameter>,
     pub names: Names,
 }
 
 #[derive(Serialize)]
 pub(super) struct Parameter {
     pub identifier: String,
-    /// A string is looked up by its text, even where rows hold its code.
+    /// That of one present value. A string is looked up by its text, even where rows hold its code.
     pub r#type: Type,
     pub names: Names,
 }
 
-/// A column that refers to a key of the `target` table.
+/// A column that refers to a key of the `target` table. Loading checks it, and a lookup follows it.
 #[derive(Serialize)]
 pub(super) struct Link {
     /// `monster_zone`, which no table is called.
@@ -171,6 +179,10 @@ pub(super) struct Link {
     pub column: usize,
     pub target: usize,
     pub key: usize,
+    /// The key is not unique, so one value refers to any number of rows.
+    pub many: bool,
+    /// A 0, empty string or nil uuid that the target lacks refers to nothing.
+    pub none: bool,
     pub names: Names,
 }
 

@@ -117,6 +117,7 @@ impl<'a> TableBuilder<'a> {
             holes: field.field_type.holes,
             required: field.required,
             code: field.code,
+            refers: field.references.is_some(),
             names: Names::new(),
         });
         Ok(self.columns.len() - 1)
@@ -151,6 +152,16 @@ impl<'a> TableBuilder<'a> {
         }
         let words: Vec<_> = parameters.iter().map(|parameter| parameter.identifier.as_str()).collect();
         let by = lookups.claim(&format!("by {}", words.join(" and ")), Case::Snake);
-        Ok(Key { by, unique: key.unique, hashed: key.hashed, tags, parameters, names: Names::new() })
+        let bounds = if key.ordered { bounds(&parameters) } else { Vec::new() };
+        let (words, &schema::Key { unique, hashed, ordered, .. }) = (by["by_".len()..].into(), key);
+        Ok(Key { by, words, unique, hashed, ordered, tags, parameters, bounds, names: Names::new() })
     }
+}
+
+fn bounds(parameters: &[Parameter]) -> Vec<Parameter> {
+    let Some(last) = parameters.last() else { return Vec::new() };
+    let mut scope = Scope::new(&[]);
+    scope.claim_all(parameters.iter().map(|parameter| &parameter.identifier), Case::Snake);
+    let bound = |identifier| Parameter { identifier, r#type: last.r#type.clone(), names: Names::new() };
+    scope.claim_all(["low", "high"], Case::Snake).into_iter().map(bound).collect()
 }
