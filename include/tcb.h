@@ -27,6 +27,9 @@
     {sizeof(tcb_schema), name, row_size, fields, field_count, keys, key_count}
 #define TCB_LOAD_OPTIONS(layout) {sizeof(tcb_load_options), layout, TCB_STRINGS_COPIED, NULL}
 
+// Code for 0.1 names this type. Asking for a file that does not exist stops the compiler after this one line.
+#define tcb_links _Pragma("GCC dependency \"this code is too old for tcb.h, so run tcb gen again\"") too_old_so_run_tcb_gen_again
+
 // Tables start at multiples of this, and all measured sizes are multiples of it.
 #define TCB_ARENA_ALIGN 16
 

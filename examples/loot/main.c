@@ -33,10 +33,10 @@ int main(int count, char **arguments) {
     const int32_t bellwarden = 6;
     const tcb_matches drops = game_drop_all_by_monster(&tables.drop, bellwarden);
     for (uint32_t place = 0; place != drops.count; ++place) {
-        const uint32_t row = game_match(drops, place);
         game_drop_row drop;
         game_item_row item;
-        if (game_drop_get(&tables.drop, row, &drop) && game_item_get(&tables.item, game_drop_follow_item(&tables, row), &item)) {
+        if (game_drop_get(&tables.drop, game_match(drops, place), &drop) &&
+            game_item_get(&tables.item, game_item_of_drop(&tables, &drop), &item)) {
             printf("%d x %s (%s)\n", drop.count, item.name.data, game_rarity_label(item.rarity));
         }
     }

@@ -44,6 +44,8 @@ mod build;
 
 mod load;
 
+#[doc(hidden)]
+pub use build::Links;
 pub use build::{Aligned, Arena, ReferenceCheck};
 pub use decode::{Cursor, Dictionary, Encodings, Expansion, Measuring, Needs, Plan, Run, Shape, Strings};
 pub use image::IMAGE_VERSION;

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use minijinja::Error;
 use minijinja::value::Serde;
+use minijinja::{Error, Value};
 
 use super::c_family::{self, KEYWORDS, PREDEFINED, check_identifiers};
-use super::model::{Key, Labelled, Model, Naming, Table, Type};
+use super::model::{Key, Labelled, Model, Names, Naming, Table, Type};
 use super::names::{Case, Scope, original};
 use super::render::{environment, render, templates, unhandled};
 use crate::schema::Schema;
@@ -20,7 +20,7 @@ const NAMING: Naming = Naming {
 };
 
 /// What the templates declare whatever the schema, after the prefix.
-const OWN_NAMES: &str = "tables load link read_file load_file link_field match optional_ticks HAS_SIZE";
+const OWN_NAMES: &str = "tables load link read_file load_file match optional_ticks HAS_SIZE";
 
 /// C's name for each type of the model.
 type TypeNames = HashMap<String, String>;
@@ -30,9 +30,10 @@ pub(super) fn generate(schema: &Schema, prefix: &str) -> Result<String> {
     let mut model = Model::new(schema, &NAMING)?;
     let mut globals = Globals { prefix, scope: Scope::new(&[OWN_NAMES]), types: TypeNames::new() };
     globals.name_all(&mut model);
+    let own = globals.name_own();
 
     let mut templates = environment(
-        templates!("c": "header.h", "support.h", "labels.h", "row.h", "table.h", "get.h", "lookup.h", "set.h"),
+        templates!("c": "header.h", "support.h", "labels.h", "row.h", "table.h", "get.h", "lookup.h", "set.h", "follow.h"),
     )?;
     c_family::add_filters(&mut templates);
     for (filter, viewed) in [("declare", false), ("declare_view", true)] {
@@ -42,6 +43,9 @@ pub(super) fn generate(schema: &Schema, prefix: &str) -> Result<String> {
     }
     templates.add_filter("compared_as", |Serde(of): Serde<Type>| compared_as(&of));
     templates.add_global("prefix", prefix.to_owned());
+    templates.add_global("own", Value::from(Serde(own)));
+    // The ABI's version rises with the image's.
+    templates.add_global("abi", tcb_core::IMAGE_VERSION);
     render(&templates, "header.h", &model)
 }
 
@@ -70,12 +74,12 @@ fn declare(of: &Type, name: &str, viewed: bool, types: &TypeNames) -> String {
 /// How the library takes a key's value of this type.
 fn compared_as(of: &Type) -> Result<&'static str, Error> {
     match of {
-        Type::I32 | Type::I64 | Type::Date | Type::Duration | Type::Enum(_) | Type::Bitset(_) => {
-            Ok("integer")
-        }
+        Type::Bool | Type::I32 | Type::I64 | Type::Date | Type::Duration => Ok("integer"),
+        Type::Enum(_) | Type::Bitset(_) => Ok("integer"),
+        Type::F32 | Type::F64 => Ok("float"),
         Type::String => Ok("text"),
         Type::Uuid => Ok("uuid"),
-        Type::Bool | Type::F32 | Type::F64 | Type::Code | Type::Struct { .. } => Err(unhandled(of)),
+        Type::Code | Type::Struct { .. } => Err(unhandled(of)),
         Type::Optional(_) | Type::Array(_) | Type::Fixed(..) => Err(unhandled(of)),
     }
 }
@@ -115,11 +119,29 @@ impl Globals<'_> {
             labelled.names.insert("label", self.claim(&labelled.type_name, "label"));
         }
         tables.iter_mut().for_each(|table| self.name_table(table));
-        for link in links {
+        for link in links.iter_mut() {
             let from = &tables[link.table];
             let follow = format!("follow_{}", from.columns[link.column].flat);
             link.names.insert("follow", self.claim(&from.type_name, &follow));
         }
+        for link in links {
+            let from = &tables[link.table];
+            let of = format!("{} of", from.columns[link.column].flat);
+            link.names.insert("of", self.claim(&of, &from.type_name));
+        }
+        for table in tables {
+            table.names.insert("load_with", self.claim(&table.type_name, "load_with"));
+            for key in table.keys.iter_mut().filter(|key| key.ordered) {
+                for part in ["at_most", "at_least", "between"] {
+                    key.names.insert(part, self.claim(&table.type_name, &format!("{part} {}", key.words)));
+                }
+            }
+        }
+    }
+
+    /// What the templates declare whatever the schema, under names that a table may have too.
+    fn name_own(&mut self) -> Names {
+        ["options", "load_with"].map(|part| (part, self.claim("", part))).into()
     }
 
     fn name_constants(&mut self, labelled: &mut Labelled) {
@@ -162,16 +184,20 @@ impl Globals<'_> {
     }
 
     fn name_parameters(&self, key: &mut Key) {
-        let mut scope = Scope::new(&[KEYWORDS, PREDEFINED, "table parts matches"]);
-        for parameter in &mut key.parameters {
+        let mut scope = Scope::new(&[KEYWORDS, PREDEFINED, "table parts first last matches"]);
+        let mut parameters: Vec<_> = key.parameters.iter_mut().chain(&mut key.bounds).collect();
+        for parameter in &mut parameters {
             let name = &parameter.identifier;
             let hides_type =
                 [self.prefix, "tcb"].iter().any(|prefix| name.starts_with(&format!("{prefix}_")));
             let wanted = if hides_type { format!("wanted {name}") } else { name.clone() };
             parameter.identifier = scope.claim(&wanted, Case::Snake);
         }
-        for text in key.parameters.iter_mut().filter(|parameter| matches!(parameter.r#type, Type::String)) {
-            text.names.insert("size", scope.claim(&format!("{} size", text.identifier), Case::Snake));
+        for parameter in parameters {
+            for part in ["size", "double"] {
+                let name = scope.claim(&format!("{} {part}", parameter.identifier), Case::Snake);
+                parameter.names.insert(part, name);
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use minijinja::value::Serde;
 
 use super::model::{Model, Naming, Type};
-use super::names::Case;
+use super::names::{Case, Scope};
 use super::render::{environment, render, templates};
 use crate::schema::Schema;
 
@@ -22,9 +22,10 @@ const NAMING: Naming = Naming {
 pub(super) fn generate(schema: &Schema) -> Result<String> {
     let mut model = Model::new(schema, &NAMING)?;
     name_items(&mut model);
+    name_follows(&mut model);
 
     let mut templates = environment(
-        templates!("rust": "module.rs", "labels.rs", "row.rs", "table.rs", "set.rs", "support.rs"),
+        templates!("rust": "module.rs", "labels.rs", "row.rs", "table.rs", "set.rs", "follow.rs", "support.rs"),
     )?;
     templates.add_filter("spell", |Serde(of): Serde<Type>| spell(&of, false));
     templates.add_filter("spell_view", |Serde(of): Serde<Type>| spell(&of, true));
@@ -80,5 +81,15 @@ fn name_items(Model { tables, types, .. }: &mut Model) {
         for key in &mut table.keys {
             key.names.insert("find", key.lookup());
         }
+    }
+}
+
+/// Keeps the methods that follow references apart from the other methods of `Tables`.
+fn name_follows(Model { links, types, .. }: &mut Model) {
+    let parameter = types.claim("R", Case::Pascal);
+    let mut methods = Scope::new(&["load_with load_borrowing load_each"]);
+    for link in links {
+        link.names.insert("follow", methods.claim(&link.member, Case::Snake));
+        link.names.insert("any_row", parameter.clone());
     }
 }

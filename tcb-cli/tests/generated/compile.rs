@@ -41,6 +41,29 @@ impl Language {
         scratch.ok(&format!("gen {schema} --lang {language} -o {name}.{header} {options}"));
     }
 
+    /// The first line of each error that the compiler finds in `source`.
+    pub fn errors(self, scratch: &Scratch, source: &str) -> String {
+        std::env::set_current_dir(ROOT).unwrap();
+        let file = format!("checked.{}", self.words()[1]);
+        scratch.write(&file, source);
+        let mut compiler = match self {
+            Self::Rust => Command::new("rustc"),
+            Self::Cpp => cpp(),
+            Self::C => c(),
+        };
+        if self == Self::Rust {
+            compiler.args(["--edition=2021", "--crate-type=lib", "--emit=metadata", "--error-format=short"]);
+            compiler.args(&*CORE).arg("--out-dir").arg(scratch.path(""));
+        } else {
+            compiler.arg("-fsyntax-only");
+        }
+        let complaints = compiler.arg(scratch.path(&file)).output().unwrap().stderr;
+        let complaints = String::from_utf8_lossy(&complaints);
+        let errors = complaints.lines().filter(|line| line.contains("error") && !line.contains("aborting"));
+        let errors = errors.filter(|line| !line.contains(" generated.") && !line.contains("--explain"));
+        errors.flat_map(|line| [line, "\n"]).collect()
+    }
+
     /// What the program prints when it runs in the scratch folder.
     pub fn run(self, scratch: &Scratch, name: &str) -> String {
         // The toolchain's paths start from the repository's root.

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod compile;
+mod references;
 #[allow(dead_code, reason = "shared with the command's other tests")]
 #[path = "../cli/support.rs"]
 mod support;
@@ -35,7 +36,7 @@ fn game(language: Language) {
     let scratch = Scratch::with_example();
     let plain = scratch.ok("budget tables -s schema.toml");
     let schema = String::from_utf8(scratch.read("schema.toml")).unwrap();
-    let hashed = schema.replace(r#"["level"]"#, r#"[{ fields = ["level"], hashed = true }]"#);
+    let hashed = schema.replace(r#"["level","#, r#"[{ fields = ["level"], hashed = true },"#);
     scratch.write("schema.toml", hashed.replace("unique = false", "unique = false, hashed = true"));
     assert_ne!(scratch.ok("budget tables -s schema.toml"), plain, "hashed keys take memory");
     for layout in LAYOUTS.into_iter().chain([""]) {

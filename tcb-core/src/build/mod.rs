@@ -18,6 +18,7 @@ mod scatter;
 pub(crate) mod schema_check;
 mod site;
 mod space;
+mod too_old;
 mod window;
 
 pub use arena::{Aligned, Arena};
@@ -29,4 +30,5 @@ pub use references::ReferenceCheck;
 pub(crate) use scatter::Scatter;
 pub(crate) use site::{Job, Meanings, Settings, Site};
 pub(crate) use space::Mark;
+pub use too_old::Links;
 pub(crate) use window::Window;

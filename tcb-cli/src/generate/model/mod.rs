@@ -113,6 +113,7 @@ pub(super) enum Content {
 
 #[derive(Serialize)]
 pub(super) struct Column {
+    pub number: usize,
     pub name: String,
     pub tag: u32,
     /// From the row to the member: `stats.health`.

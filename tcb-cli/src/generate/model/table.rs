@@ -103,6 +103,7 @@ impl<'a> TableBuilder<'a> {
             Shape::Fixed(length) => ("fixed", length),
         };
         self.columns.push(Column {
+            number: self.columns.len(),
             name: field.name.clone(),
             tag: field.tag,
             path: steps.iter().map(|step| step.identifier.as_str()).collect::<Vec<_>>().join("."),

@@ -56,9 +56,11 @@ int main(void) {
 
     print_items();
     print_boss();
-    const tcb_targets gifts = game_festival_follow_daily_gifts(&tables, 1);
-    for (size_t day = 0; day != gifts.count; ++day) {
-        printf("gift %d\n", gifts.rows[day] == TCB_NO_ROW ? 0 : item_at(gifts.rows[day]).id);
+    game_festival_row festival;
+    assert(game_festival_get(&tables.festival, 1, &festival));
+    for (size_t day = 0; day != festival.daily_gifts.size; ++day) {
+        const uint32_t gift = game_festival_follow_daily_gifts(&tables, 1, day);
+        printf("gift %d\n", gift == TCB_NO_ROW ? 0 : item_at(gift).id);
     }
     game_level_row level;
     assert(game_level_get(&tables.level, game_level_find_by_level(&tables.level, 10), &level));
