@@ -4,7 +4,7 @@
 
 #include <tcb.hpp>
 
-namespace lanternfall {
+namespace game {
 
 // Sizes are those that `tcb budget` counts with. 32-bit x86 packs eight-byte members closer.
 template <class T> constexpr bool has_size(size_t with_64_bits, size_t with_32_bits) {
@@ -190,7 +190,7 @@ constexpr auto tcb_describe(tcb::Type<Level>) {
         TCB_FIELD(Level, level, 1).required(),
         TCB_FIELD(Level, experience, 2),
         TCB_FIELD(Level, health, 3),
-    }, {tcb::Key{1}});
+    }, {tcb::Key{1}, tcb::Key{2}});
 }
 
 // Every table and every reference. Fill it with tcb::load_all<Tables>, or over frames with tcb::Loader.
@@ -237,6 +237,8 @@ struct Tables {
 
     auto level_by_level(int32_t level_key) const { return level.find<0>(level_key); }
     auto level_row_by_level(int32_t level_key) const { return level.find_row<0>(level_key); }
+    auto level_by_experience(int64_t experience) const { return level.find<1>(experience); }
+    auto level_row_by_experience(int64_t experience) const { return level.find_row<1>(experience); }
 
     auto upgrade_of_item(size_t row) const { return item.at(item_upgrade.get(row)); }
     auto zone_of_monster(size_t row) const { return zone.at(monster_zone.get(row)); }
@@ -263,4 +265,4 @@ struct Tables {
     }
 };
 
-}  // namespace lanternfall
+}  // namespace game

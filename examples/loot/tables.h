@@ -6,6 +6,10 @@
 
 #include <tcb.h>
 
+#if TCB_ABI_VERSION != 2
+#error "this code was generated for another version of tcb.h, so run tcb gen again"
+#endif
+
 // Sizes are those that `tcb budget` counts with. 32-bit x86 packs eight-byte members closer.
 typedef struct { int64_t value; bool present; } game_optional_ticks;
 #define GAME_HAS_SIZE(type, with_64_bits, with_32_bits) \
@@ -21,22 +25,27 @@ static inline uint32_t game_match(tcb_matches matches, uint32_t place) {
     return matches.rows ? matches.rows[place] : matches.first + place;
 }
 
+// How to load. Zeroes are the defaults.
+typedef struct game_options {
+    // Limits on what a file may claim, and the choice of kernels.
+    tcb_options file;
+    // If they are borrowed, each file's bytes must outlive its table.
+    tcb_strings strings;
+    // Null, or what measuring found for this one table. A load of all tables ignores it.
+    const tcb_measurement *measured;
+} game_options;
+
 static inline tcb_status game_load_file(
-    const void *bytes, size_t size, const tcb_schema *schema, tcb_layout layout, tcb_arena *arena, tcb_table *table,
-    tcb_error *error) {
-    const tcb_load_options options = TCB_LOAD_OPTIONS(layout);
+    const void *bytes, size_t size, const tcb_schema *schema, tcb_layout layout, const game_options *wanted,
+    tcb_arena *arena, tcb_table *table, tcb_error *error) {
+    tcb_load_options options = TCB_LOAD_OPTIONS(layout);
+    if (wanted) options.strings = wanted->strings;
+    if (wanted) options.measured = wanted->measured;
     tcb_file file;
-    const tcb_status status = tcb_file_open(TCB_ABI_VERSION, bytes, size, NULL, &file, error);
+    const tcb_status status = tcb_file_open(TCB_ABI_VERSION, bytes, size, wanted ? &wanted->file : NULL, &file, error);
     if (status != TCB_OK && error) error->table = schema->name;
     if (status != TCB_OK) return status;
     return (layout == TCB_LAYOUT_COMPACT ? tcb_load_compact : tcb_load)(&file, schema, &options, arena, table, error);
-}
-
-static inline tcb_status game_link_field(
-    const tcb_table *table, size_t field, const tcb_index *target, tcb_arena *arena, tcb_links *links, tcb_error *error) {
-    tcb_linker linker;
-    const tcb_status status = tcb_link_begin(table, field, target, arena, &linker, error);
-    return status != TCB_OK ? status : tcb_link_step(&linker, arena, SIZE_MAX, links, error);
 }
 
 typedef int32_t game_rarity;
@@ -118,6 +127,9 @@ typedef struct game_item_table {
     tcb_table raw;
     size_t count;
     const game_item *rows;
+    struct {
+        tcb_reader upgrade;
+    } columns;
     tcb_index by_id;
     tcb_index by_code;
 } game_item_table;
@@ -126,16 +138,23 @@ typedef struct game_item_table {
 static inline void game_item_open(game_item_table *table) {
     table->count = table->raw.row_count;
     table->rows = (const game_item *)table->raw.rows;
+    tcb_table_reader(&table->raw, 9, &table->columns.upgrade);
     tcb_table_index(&table->raw, 0, &table->by_id);
     tcb_table_index(&table->raw, 1, &table->by_code);
 }
 
-static inline tcb_status game_item_load(
-    game_item_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
+// `options` may be null.
+static inline tcb_status game_item_load_with(
+    game_item_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
     const tcb_status status =
-        game_load_file(bytes, size, &game_item_schema, TCB_LAYOUT_ROWS, arena, &table->raw, error);
+        game_load_file(bytes, size, &game_item_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
     if (status == TCB_OK) game_item_open(table);
     return status;
+}
+
+static inline tcb_status game_item_load(
+    game_item_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
+    return game_item_load_with(table, bytes, size, NULL, arena, error);
 }
 
 typedef game_item game_item_row;
@@ -190,12 +209,18 @@ static inline void game_zone_open(game_zone_table *table) {
     tcb_table_index(&table->raw, 0, &table->by_code);
 }
 
-static inline tcb_status game_zone_load(
-    game_zone_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
+// `options` may be null.
+static inline tcb_status game_zone_load_with(
+    game_zone_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
     const tcb_status status =
-        game_load_file(bytes, size, &game_zone_schema, TCB_LAYOUT_ROWS, arena, &table->raw, error);
+        game_load_file(bytes, size, &game_zone_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
     if (status == TCB_OK) game_zone_open(table);
     return status;
+}
+
+static inline tcb_status game_zone_load(
+    game_zone_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
+    return game_zone_load_with(table, bytes, size, NULL, arena, error);
 }
 
 typedef game_zone game_zone_row;
@@ -254,6 +279,9 @@ typedef struct game_monster_table {
     tcb_table raw;
     size_t count;
     const game_monster *rows;
+    struct {
+        tcb_reader zone;
+    } columns;
     tcb_index by_id;
     tcb_index by_zone;
 } game_monster_table;
@@ -262,16 +290,23 @@ typedef struct game_monster_table {
 static inline void game_monster_open(game_monster_table *table) {
     table->count = table->raw.row_count;
     table->rows = (const game_monster *)table->raw.rows;
+    tcb_table_reader(&table->raw, 2, &table->columns.zone);
     tcb_table_index(&table->raw, 0, &table->by_id);
     tcb_table_index(&table->raw, 1, &table->by_zone);
 }
 
-static inline tcb_status game_monster_load(
-    game_monster_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
+// `options` may be null.
+static inline tcb_status game_monster_load_with(
+    game_monster_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
     const tcb_status status =
-        game_load_file(bytes, size, &game_monster_schema, TCB_LAYOUT_ROWS, arena, &table->raw, error);
+        game_load_file(bytes, size, &game_monster_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
     if (status == TCB_OK) game_monster_open(table);
     return status;
+}
+
+static inline tcb_status game_monster_load(
+    game_monster_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
+    return game_monster_load_with(table, bytes, size, NULL, arena, error);
 }
 
 typedef game_monster game_monster_row;
@@ -288,9 +323,7 @@ static inline uint32_t game_monster_find_by_id(const game_monster_table *table, 
 }
 
 static inline tcb_matches game_monster_all_by_zone(const game_monster_table *table, const char *zone, size_t zone_size) {
-    const tcb_key_part parts[] = {
-        {0, zone ? zone : "", zone_size},
-    };
+    const tcb_key_part parts[] = {{0, zone ? zone : "", zone_size}};
     tcb_matches matches = {NULL, TCB_NO_ROW, 0};
     tcb_find_all(&table->by_zone, parts, 1, &matches);
     return matches;
@@ -339,12 +372,18 @@ static inline void game_drop_open(game_drop_table *table) {
     tcb_table_index(&table->raw, 1, &table->by_monster);
 }
 
-static inline tcb_status game_drop_load(
-    game_drop_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
+// `options` may be null.
+static inline tcb_status game_drop_load_with(
+    game_drop_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
     const tcb_status status =
-        game_load_file(bytes, size, &game_drop_schema, TCB_LAYOUT_COLUMNS, arena, &table->raw, error);
+        game_load_file(bytes, size, &game_drop_schema, TCB_LAYOUT_COLUMNS, options, arena, &table->raw, error);
     if (status == TCB_OK) game_drop_open(table);
     return status;
+}
+
+static inline tcb_status game_drop_load(
+    game_drop_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
+    return game_drop_load_with(table, bytes, size, NULL, arena, error);
 }
 
 typedef game_drop game_drop_row;
@@ -360,19 +399,14 @@ static inline bool game_drop_get(const game_drop_table *table, size_t row, game_
 }
 
 static inline uint32_t game_drop_find_by_monster_and_item(const game_drop_table *table, int32_t monster, int32_t item) {
-    const tcb_key_part parts[] = {
-        {monster, NULL, 0},
-        {item, NULL, 0},
-    };
+    const tcb_key_part parts[] = {{monster, NULL, 0}, {item, NULL, 0}};
     tcb_matches matches = {NULL, TCB_NO_ROW, 0};
     tcb_find_all(&table->by_monster_and_item, parts, 2, &matches);
     return matches.first;
 }
 
 static inline tcb_matches game_drop_all_by_monster(const game_drop_table *table, int32_t monster) {
-    const tcb_key_part parts[] = {
-        {monster, NULL, 0},
-    };
+    const tcb_key_part parts[] = {{monster, NULL, 0}};
     tcb_matches matches = {NULL, TCB_NO_ROW, 0};
     tcb_find_all(&table->by_monster, parts, 1, &matches);
     return matches;
@@ -405,6 +439,10 @@ typedef struct game_festival_table {
     tcb_table raw;
     size_t count;
     const game_festival *rows;
+    struct {
+        tcb_reader zone;
+        tcb_reader daily_gifts;
+    } columns;
     tcb_index by_id;
 } game_festival_table;
 
@@ -412,15 +450,23 @@ typedef struct game_festival_table {
 static inline void game_festival_open(game_festival_table *table) {
     table->count = table->raw.row_count;
     table->rows = (const game_festival *)table->raw.rows;
+    tcb_table_reader(&table->raw, 4, &table->columns.zone);
+    tcb_table_reader(&table->raw, 5, &table->columns.daily_gifts);
     tcb_table_index(&table->raw, 0, &table->by_id);
+}
+
+// `options` may be null.
+static inline tcb_status game_festival_load_with(
+    game_festival_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
+    const tcb_status status =
+        game_load_file(bytes, size, &game_festival_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
+    if (status == TCB_OK) game_festival_open(table);
+    return status;
 }
 
 static inline tcb_status game_festival_load(
     game_festival_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
-    const tcb_status status =
-        game_load_file(bytes, size, &game_festival_schema, TCB_LAYOUT_ROWS, arena, &table->raw, error);
-    if (status == TCB_OK) game_festival_open(table);
-    return status;
+    return game_festival_load_with(table, bytes, size, NULL, arena, error);
 }
 
 typedef game_festival game_festival_row;
@@ -448,9 +494,9 @@ static const tcb_field game_level_fields[] = {
     {2, "experience", offsetof(game_level, experience), TCB_TYPE_I64, 0, 0, 0},
     {3, "health", offsetof(game_level, health), TCB_TYPE_I32, 0, 0, 0},
 };
-static const tcb_key game_level_keys[] = {{{1}, 0}};
+static const tcb_key game_level_keys[] = {{{1}, 0}, {{2}, TCB_KEY_ORDERED}};
 static const tcb_schema game_level_schema =
-    TCB_SCHEMA("Level", sizeof(game_level), game_level_fields, 3, game_level_keys, 1);
+    TCB_SCHEMA("Level", sizeof(game_level), game_level_fields, 3, game_level_keys, 2);
 
 // Loaded in the compact layout.
 typedef struct game_level_table {
@@ -462,6 +508,7 @@ typedef struct game_level_table {
         tcb_reader health;
     } columns;
     tcb_index by_level;
+    tcb_index by_experience;
 } game_level_table;
 
 // Fills in the rest once `raw` is loaded, as it is by tcb_load_step.
@@ -471,14 +518,21 @@ static inline void game_level_open(game_level_table *table) {
     tcb_table_reader(&table->raw, 1, &table->columns.experience);
     tcb_table_reader(&table->raw, 2, &table->columns.health);
     tcb_table_index(&table->raw, 0, &table->by_level);
+    tcb_table_index(&table->raw, 1, &table->by_experience);
+}
+
+// `options` may be null.
+static inline tcb_status game_level_load_with(
+    game_level_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
+    const tcb_status status =
+        game_load_file(bytes, size, &game_level_schema, TCB_LAYOUT_COMPACT, options, arena, &table->raw, error);
+    if (status == TCB_OK) game_level_open(table);
+    return status;
 }
 
 static inline tcb_status game_level_load(
     game_level_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
-    const tcb_status status =
-        game_load_file(bytes, size, &game_level_schema, TCB_LAYOUT_COMPACT, arena, &table->raw, error);
-    if (status == TCB_OK) game_level_open(table);
-    return status;
+    return game_level_load_with(table, bytes, size, NULL, arena, error);
 }
 
 typedef game_level game_level_row;
@@ -497,7 +551,30 @@ static inline uint32_t game_level_find_by_level(const game_level_table *table, i
     return tcb_find_integer(&table->by_level, level);
 }
 
-// Every table and every reference.
+static inline uint32_t game_level_find_by_experience(const game_level_table *table, int64_t experience) {
+    return tcb_find_integer(&table->by_experience, experience);
+}
+
+static inline uint32_t game_level_at_most_experience(const game_level_table *table, int64_t experience) {
+    const tcb_key_part parts[] = {{experience, NULL, 0}};
+    return tcb_find_at_most(&table->by_experience, parts, 1);
+}
+
+static inline uint32_t game_level_at_least_experience(const game_level_table *table, int64_t experience) {
+    const tcb_key_part parts[] = {{experience, NULL, 0}};
+    return tcb_find_at_least(&table->by_experience, parts, 1);
+}
+
+// Both bounds are included, and the rows come in the order of their keys.
+static inline tcb_matches game_level_between_experience(const game_level_table *table, int64_t low, int64_t high) {
+    const tcb_key_part first[] = {{low, NULL, 0}};
+    const tcb_key_part last[] = {{high, NULL, 0}};
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    tcb_find_between(&table->by_experience, first, last, 1, &matches);
+    return matches;
+}
+
+// Every table. Any one of them can be loaded anew, and references still lead to the right rows.
 typedef struct game_tables {
     game_item_table item;
     game_zone_table zone;
@@ -505,66 +582,61 @@ typedef struct game_tables {
     game_drop_table drop;
     game_festival_table festival;
     game_level_table level;
-    tcb_links item_upgrade;
-    tcb_links monster_zone;
-    tcb_links drop_monster;
-    tcb_links drop_item;
-    tcb_links festival_zone;
-    tcb_links festival_daily_gifts;
 } game_tables;
 
-// Resolves the references between tables that are loaded.
-static inline tcb_status game_link(game_tables *tables, tcb_arena *arena, tcb_error *error) {
+// Checks the references between tables that are loaded. It takes nothing from the arena.
+static inline tcb_status game_link(const game_tables *tables, const tcb_arena *arena, tcb_error *error) {
     tcb_status status = TCB_OK;
-    if (status == TCB_OK)
-        status = game_link_field(&tables->item.raw, 9, &tables->item.by_id, arena, &tables->item_upgrade, error);
-    if (status == TCB_OK)
-        status = game_link_field(&tables->monster.raw, 2, &tables->zone.by_code, arena, &tables->monster_zone, error);
-    if (status == TCB_OK)
-        status = game_link_field(&tables->drop.raw, 0, &tables->monster.by_id, arena, &tables->drop_monster, error);
-    if (status == TCB_OK)
-        status = game_link_field(&tables->drop.raw, 1, &tables->item.by_id, arena, &tables->drop_item, error);
-    if (status == TCB_OK)
-        status = game_link_field(&tables->festival.raw, 4, &tables->zone.by_code, arena, &tables->festival_zone, error);
-    if (status == TCB_OK)
-        status = game_link_field(&tables->festival.raw, 5, &tables->item.by_id, arena, &tables->festival_daily_gifts, error);
+    (void)arena;
+    if (status == TCB_OK) status = tcb_check_references(&tables->item.raw, 9, &tables->item.by_id, 0, error);
+    if (status == TCB_OK) status = tcb_check_references(&tables->monster.raw, 2, &tables->zone.by_code, 0, error);
+    if (status == TCB_OK) status = tcb_check_references(&tables->drop.raw, 0, &tables->monster.by_id, 0, error);
+    if (status == TCB_OK) status = tcb_check_references(&tables->drop.raw, 1, &tables->item.by_id, 0, error);
+    if (status == TCB_OK) status = tcb_check_references(&tables->festival.raw, 4, &tables->zone.by_code, 0, error);
+    if (status == TCB_OK) status = tcb_check_references(&tables->festival.raw, 5, &tables->item.by_id, 0, error);
     return status;
 }
 
-// Loads every table and links them. After an error the tables are empty and the arena is as it was.
-static inline tcb_status game_load(
-    game_tables *tables, game_read_file *read_file, void *context, tcb_arena *arena, tcb_error *error) {
+// Loads every table and checks the references. After an error the tables are empty and the arena is as it was.
+// `options` may be null.
+static inline tcb_status game_load_with(
+    game_tables *tables, game_read_file *read_file, void *context, const game_options *options, tcb_arena *arena,
+    tcb_error *error) {
     const size_t mark = arena->used;
+    game_options each;
+    memset(&each, 0, sizeof each);
+    if (options) each = *options;
+    each.measured = NULL;
     tcb_status status = TCB_OK;
     if (status == TCB_OK) {
         size_t size = 0;
         const void *bytes = read_file(context, game_item_schema.name, &size);
-        status = game_item_load(&tables->item, bytes, size, arena, error);
+        status = game_item_load_with(&tables->item, bytes, size, &each, arena, error);
     }
     if (status == TCB_OK) {
         size_t size = 0;
         const void *bytes = read_file(context, game_zone_schema.name, &size);
-        status = game_zone_load(&tables->zone, bytes, size, arena, error);
+        status = game_zone_load_with(&tables->zone, bytes, size, &each, arena, error);
     }
     if (status == TCB_OK) {
         size_t size = 0;
         const void *bytes = read_file(context, game_monster_schema.name, &size);
-        status = game_monster_load(&tables->monster, bytes, size, arena, error);
+        status = game_monster_load_with(&tables->monster, bytes, size, &each, arena, error);
     }
     if (status == TCB_OK) {
         size_t size = 0;
         const void *bytes = read_file(context, game_drop_schema.name, &size);
-        status = game_drop_load(&tables->drop, bytes, size, arena, error);
+        status = game_drop_load_with(&tables->drop, bytes, size, &each, arena, error);
     }
     if (status == TCB_OK) {
         size_t size = 0;
         const void *bytes = read_file(context, game_festival_schema.name, &size);
-        status = game_festival_load(&tables->festival, bytes, size, arena, error);
+        status = game_festival_load_with(&tables->festival, bytes, size, &each, arena, error);
     }
     if (status == TCB_OK) {
         size_t size = 0;
         const void *bytes = read_file(context, game_level_schema.name, &size);
-        status = game_level_load(&tables->level, bytes, size, arena, error);
+        status = game_level_load_with(&tables->level, bytes, size, &each, arena, error);
     }
     if (status == TCB_OK) status = game_link(tables, arena, error);
     if (status != TCB_OK) {
@@ -574,44 +646,74 @@ static inline tcb_status game_load(
     return status;
 }
 
+static inline tcb_status game_load(
+    game_tables *tables, game_read_file *read_file, void *context, tcb_arena *arena, tcb_error *error) {
+    return game_load_with(tables, read_file, context, NULL, arena, error);
+}
+
 // The row of `item` that `upgrade` refers to, or TCB_NO_ROW.
 static inline uint32_t game_item_follow_upgrade(const game_tables *tables, size_t row) {
-    tcb_targets targets = {NULL, 0};
-    tcb_links_get(&tables->item_upgrade, row, &targets);
-    return targets.count ? targets.rows[0] : TCB_NO_ROW;
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    tcb_follow(&tables->item.columns.upgrade, row, 0, &tables->item.by_id, &matches);
+    return matches.first;
+}
+
+static inline uint32_t game_upgrade_of_item(const game_tables *tables, const game_item_row *row) {
+    if (!tables->item.columns.upgrade.in_file || !row->upgrade.present) return TCB_NO_ROW;
+    return game_item_find_by_id(&tables->item, row->upgrade.value);
 }
 
 // The row of `zone` that `zone` refers to, or TCB_NO_ROW.
 static inline uint32_t game_monster_follow_zone(const game_tables *tables, size_t row) {
-    tcb_targets targets = {NULL, 0};
-    tcb_links_get(&tables->monster_zone, row, &targets);
-    return targets.count ? targets.rows[0] : TCB_NO_ROW;
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    tcb_follow(&tables->monster.columns.zone, row, 0, &tables->zone.by_code, &matches);
+    return matches.first;
+}
+
+static inline uint32_t game_zone_of_monster(const game_tables *tables, const game_monster_row *row) {
+    if (!tables->monster.columns.zone.in_file) return TCB_NO_ROW;
+    return game_zone_find_by_code(&tables->zone, row->zone.data, row->zone.size);
 }
 
 // The row of `monster` that `monster` refers to, or TCB_NO_ROW.
 static inline uint32_t game_drop_follow_monster(const game_tables *tables, size_t row) {
-    tcb_targets targets = {NULL, 0};
-    tcb_links_get(&tables->drop_monster, row, &targets);
-    return targets.count ? targets.rows[0] : TCB_NO_ROW;
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    tcb_follow(&tables->drop.columns.monster, row, 0, &tables->monster.by_id, &matches);
+    return matches.first;
+}
+
+static inline uint32_t game_monster_of_drop(const game_tables *tables, const game_drop_row *row) {
+    if (!tables->drop.columns.monster.in_file) return TCB_NO_ROW;
+    return game_monster_find_by_id(&tables->monster, row->monster);
 }
 
 // The row of `item` that `item` refers to, or TCB_NO_ROW.
 static inline uint32_t game_drop_follow_item(const game_tables *tables, size_t row) {
-    tcb_targets targets = {NULL, 0};
-    tcb_links_get(&tables->drop_item, row, &targets);
-    return targets.count ? targets.rows[0] : TCB_NO_ROW;
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    tcb_follow(&tables->drop.columns.item, row, 0, &tables->item.by_id, &matches);
+    return matches.first;
+}
+
+static inline uint32_t game_item_of_drop(const game_tables *tables, const game_drop_row *row) {
+    if (!tables->drop.columns.item.in_file) return TCB_NO_ROW;
+    return game_item_find_by_id(&tables->item, row->item);
 }
 
 // The row of `zone` that `zone` refers to, or TCB_NO_ROW.
 static inline uint32_t game_festival_follow_zone(const game_tables *tables, size_t row) {
-    tcb_targets targets = {NULL, 0};
-    tcb_links_get(&tables->festival_zone, row, &targets);
-    return targets.count ? targets.rows[0] : TCB_NO_ROW;
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    tcb_follow(&tables->festival.columns.zone, row, 0, &tables->zone.by_code, &matches);
+    return matches.first;
 }
 
-// For each element, the row of `item` that `daily_gifts` refers to, or TCB_NO_ROW.
-static inline tcb_targets game_festival_follow_daily_gifts(const game_tables *tables, size_t row) {
-    tcb_targets targets = {NULL, 0};
-    tcb_links_get(&tables->festival_daily_gifts, row, &targets);
-    return targets;
+static inline uint32_t game_zone_of_festival(const game_tables *tables, const game_festival_row *row) {
+    if (!tables->festival.columns.zone.in_file || !row->zone.present) return TCB_NO_ROW;
+    return game_zone_find_by_code(&tables->zone, row->zone.value.data, row->zone.value.size);
+}
+
+// The row of `item` that an element of `daily_gifts` refers to, or TCB_NO_ROW.
+static inline uint32_t game_festival_follow_daily_gifts(const game_tables *tables, size_t row, size_t element) {
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    tcb_follow(&tables->festival.columns.daily_gifts, row, element, &tables->item.by_id, &matches);
+    return matches.first;
 }

@@ -63,6 +63,7 @@ pub struct ItemTable<'a> {
     pub rows: &'a [Item<'a>],
     by_id: tcb::Index<'a>,
     by_code: tcb::Index<'a>,
+    has_upgrade: bool,
 }
 
 #[allow(dead_code)]
@@ -72,9 +73,19 @@ impl<'a> ItemTable<'a> {
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
-        let options = tcb::LoadOptions::new(Self::LAYOUT);
-        tcb::File::open(file)
-            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &options))
+        Self::load_with(file, arena, &tcb::Options::default(), &tcb::LoadOptions::default())
+    }
+
+    /// The same with limits, kernels, borrowed strings or a measurement. The layout is always `LAYOUT`.
+    pub fn load_with<'f>(
+        file: &'f [u8],
+        arena: &mut tcb::Arena<'a>,
+        opening: &tcb::Options,
+        loading: &tcb::LoadOptions<'f, 'a>,
+    ) -> Result<Self, tcb::TableError<'static>> {
+        let loading = loading.with_layout(Self::LAYOUT);
+        tcb::File::open_with(file, opening)
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
     }
@@ -86,6 +97,7 @@ impl<'a> ItemTable<'a> {
             rows: table.as_rows()?,
             by_id: table.index(0)?,
             by_code: table.index(1)?,
+            has_upgrade: table.field_at(9)?.in_file(),
         })
     }
 
@@ -148,9 +160,19 @@ impl<'a> ZoneTable<'a> {
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
-        let options = tcb::LoadOptions::new(Self::LAYOUT);
-        tcb::File::open(file)
-            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &options))
+        Self::load_with(file, arena, &tcb::Options::default(), &tcb::LoadOptions::default())
+    }
+
+    /// The same with limits, kernels, borrowed strings or a measurement. The layout is always `LAYOUT`.
+    pub fn load_with<'f>(
+        file: &'f [u8],
+        arena: &mut tcb::Arena<'a>,
+        opening: &tcb::Options,
+        loading: &tcb::LoadOptions<'f, 'a>,
+    ) -> Result<Self, tcb::TableError<'static>> {
+        let loading = loading.with_layout(Self::LAYOUT);
+        tcb::File::open_with(file, opening)
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
     }
@@ -227,6 +249,7 @@ pub struct MonsterTable<'a> {
     pub rows: &'a [Monster<'a>],
     by_id: tcb::Index<'a>,
     by_zone: tcb::Index<'a>,
+    has_zone: bool,
 }
 
 #[allow(dead_code)]
@@ -236,9 +259,19 @@ impl<'a> MonsterTable<'a> {
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
-        let options = tcb::LoadOptions::new(Self::LAYOUT);
-        tcb::File::open(file)
-            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &options))
+        Self::load_with(file, arena, &tcb::Options::default(), &tcb::LoadOptions::default())
+    }
+
+    /// The same with limits, kernels, borrowed strings or a measurement. The layout is always `LAYOUT`.
+    pub fn load_with<'f>(
+        file: &'f [u8],
+        arena: &mut tcb::Arena<'a>,
+        opening: &tcb::Options,
+        loading: &tcb::LoadOptions<'f, 'a>,
+    ) -> Result<Self, tcb::TableError<'static>> {
+        let loading = loading.with_layout(Self::LAYOUT);
+        tcb::File::open_with(file, opening)
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
     }
@@ -250,6 +283,7 @@ impl<'a> MonsterTable<'a> {
             rows: table.as_rows()?,
             by_id: table.index(0)?,
             by_zone: table.index(1)?,
+            has_zone: table.field_at(2)?.in_file(),
         })
     }
 
@@ -313,6 +347,8 @@ pub struct DropTable<'a> {
     pub columns: DropColumns<'a>,
     by_monster_and_item: tcb::Index<'a>,
     by_monster: tcb::Index<'a>,
+    has_monster: bool,
+    has_item: bool,
 }
 
 #[allow(dead_code)]
@@ -322,9 +358,19 @@ impl<'a> DropTable<'a> {
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
-        let options = tcb::LoadOptions::new(Self::LAYOUT);
-        tcb::File::open(file)
-            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &options))
+        Self::load_with(file, arena, &tcb::Options::default(), &tcb::LoadOptions::default())
+    }
+
+    /// The same with limits, kernels, borrowed strings or a measurement. The layout is always `LAYOUT`.
+    pub fn load_with<'f>(
+        file: &'f [u8],
+        arena: &mut tcb::Arena<'a>,
+        opening: &tcb::Options,
+        loading: &tcb::LoadOptions<'f, 'a>,
+    ) -> Result<Self, tcb::TableError<'static>> {
+        let loading = loading.with_layout(Self::LAYOUT);
+        tcb::File::open_with(file, opening)
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
     }
@@ -341,6 +387,8 @@ impl<'a> DropTable<'a> {
             },
             by_monster_and_item: table.index(0)?,
             by_monster: table.index(1)?,
+            has_monster: table.field_at(0)?.in_file(),
+            has_item: table.field_at(1)?.in_file(),
         })
     }
 
@@ -401,6 +449,8 @@ pub struct FestivalTable<'a> {
     pub table: tcb::Table<'a>,
     pub rows: &'a [Festival<'a>],
     by_id: tcb::Index<'a>,
+    has_zone: bool,
+    has_daily_gifts: bool,
 }
 
 #[allow(dead_code)]
@@ -410,9 +460,19 @@ impl<'a> FestivalTable<'a> {
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
-        let options = tcb::LoadOptions::new(Self::LAYOUT);
-        tcb::File::open(file)
-            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &options))
+        Self::load_with(file, arena, &tcb::Options::default(), &tcb::LoadOptions::default())
+    }
+
+    /// The same with limits, kernels, borrowed strings or a measurement. The layout is always `LAYOUT`.
+    pub fn load_with<'f>(
+        file: &'f [u8],
+        arena: &mut tcb::Arena<'a>,
+        opening: &tcb::Options,
+        loading: &tcb::LoadOptions<'f, 'a>,
+    ) -> Result<Self, tcb::TableError<'static>> {
+        let loading = loading.with_layout(Self::LAYOUT);
+        tcb::File::open_with(file, opening)
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
     }
@@ -423,6 +483,8 @@ impl<'a> FestivalTable<'a> {
             table,
             rows: table.as_rows()?,
             by_id: table.index(0)?,
+            has_zone: table.field_at(4)?.in_file(),
+            has_daily_gifts: table.field_at(5)?.in_file(),
         })
     }
 
@@ -456,7 +518,7 @@ tcb::table! {
         pub experience: i64 = 2,
         pub health: i32 = 3,
     }
-    keys = [tcb::Key::unique(&[1])];
+    keys = [tcb::Key::unique(&[1]), tcb::Key::unique(&[2]).ordered()];
 }
 const _: () = assert!(has_size::<Level>(24, 24));
 
@@ -486,6 +548,7 @@ pub struct LevelTable<'a> {
     pub table: tcb::Table<'a>,
     pub columns: LevelColumns<'a>,
     by_level: tcb::Index<'a>,
+    by_experience: tcb::Index<'a>,
 }
 
 #[allow(dead_code)]
@@ -495,9 +558,19 @@ impl<'a> LevelTable<'a> {
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
-        let options = tcb::LoadOptions::new(Self::LAYOUT);
-        tcb::File::open(file)
-            .and_then(|file| tcb::load_as::<true>(&file, &Self::SCHEMA, arena, &options))
+        Self::load_with(file, arena, &tcb::Options::default(), &tcb::LoadOptions::default())
+    }
+
+    /// The same with limits, kernels, borrowed strings or a measurement. The layout is always `LAYOUT`.
+    pub fn load_with<'f>(
+        file: &'f [u8],
+        arena: &mut tcb::Arena<'a>,
+        opening: &tcb::Options,
+        loading: &tcb::LoadOptions<'f, 'a>,
+    ) -> Result<Self, tcb::TableError<'static>> {
+        let loading = loading.with_layout(Self::LAYOUT);
+        tcb::File::open_with(file, opening)
+            .and_then(|file| tcb::load_as::<true>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
     }
@@ -512,6 +585,7 @@ impl<'a> LevelTable<'a> {
                 health: table.reader(3)?,
             },
             by_level: table.index(0)?,
+            by_experience: table.index(1)?,
         })
     }
 
@@ -540,9 +614,26 @@ impl<'a> LevelTable<'a> {
     pub fn find_by_level(&self, level: i32) -> Option<LevelRow> {
         self.get(self.by_level.find(level)?)
     }
+
+    pub fn find_by_experience(&self, experience: i64) -> Option<LevelRow> {
+        self.get(self.by_experience.find(experience)?)
+    }
+
+    pub fn at_most_experience(&self, experience: i64) -> Option<LevelRow> {
+        self.get(self.by_experience.at_most(experience)?)
+    }
+
+    pub fn at_least_experience(&self, experience: i64) -> Option<LevelRow> {
+        self.get(self.by_experience.at_least(experience)?)
+    }
+
+    /// Both bounds are included, and the rows come in the order of their keys.
+    pub fn between_experience(&self, low: i64, high: i64) -> impl Iterator<Item = LevelRow> + use<'a, '_> {
+        self.by_experience.between(low, high).filter_map(|row| self.get(row))
+    }
 }
 
-/// Every table, with its references resolved.
+/// Every table. Any one of them can be loaded anew, and references still lead to the right rows.
 #[allow(dead_code)]
 #[derive(Clone, Copy)]
 pub struct Tables<'a> {
@@ -552,12 +643,6 @@ pub struct Tables<'a> {
     pub drop: DropTable<'a>,
     pub festival: FestivalTable<'a>,
     pub level: LevelTable<'a>,
-    item_upgrade: tcb::Links<'a>,
-    monster_zone: tcb::Links<'a>,
-    drop_monster: tcb::Links<'a>,
-    drop_item: tcb::Links<'a>,
-    festival_zone: tcb::Links<'a>,
-    festival_daily_gifts: tcb::Links<'a>,
 }
 
 #[allow(dead_code)]
@@ -575,76 +660,120 @@ impl<'a> Tables<'a> {
     /// Asks `read` for each table's file by the table's name, and drops each file before it asks for the next.
     pub fn load<B: AsRef<[u8]>, E>(
         arena: &mut tcb::Arena<'a>,
+        read: impl FnMut(&'static str) -> Result<B, E>,
+    ) -> Result<Self, LoadError<E>> {
+        Self::load_with(arena, &tcb::Options::default(), read)
+    }
+
+    /// The same with other limits or kernels.
+    pub fn load_with<B: AsRef<[u8]>, E>(
+        arena: &mut tcb::Arena<'a>,
+        options: &tcb::Options,
+        read: impl FnMut(&'static str) -> Result<B, E>,
+    ) -> Result<Self, LoadError<E>> {
+        Self::load_each(arena, read, |bytes, (schema, layout), arena| {
+            let file = tcb::File::open_with(bytes.as_ref(), options)?;
+            tcb::load(&file, schema, arena, &tcb::LoadOptions::new(*layout))
+        })
+    }
+
+    /// The same for files that outlive the tables, so that strings can stay in them.
+    pub fn load_borrowing<E>(
+        arena: &mut tcb::Arena<'a>,
+        options: &tcb::Options,
+        read: impl FnMut(&'static str) -> Result<&'a [u8], E>,
+    ) -> Result<Self, LoadError<E>> {
+        Self::load_each(arena, read, |bytes, (schema, layout), arena| {
+            let file = tcb::File::open_with(bytes, options)?;
+            tcb::load(&file, schema, arena, &tcb::LoadOptions::new(*layout).borrowing())
+        })
+    }
+
+    fn load_each<B, E>(
+        arena: &mut tcb::Arena<'a>,
         mut read: impl FnMut(&'static str) -> Result<B, E>,
+        mut load: impl FnMut(B, &(tcb::Schema<'static>, tcb::Layout), &mut tcb::Arena<'a>) -> tcb::Result<tcb::Table<'a>>,
     ) -> Result<Self, LoadError<E>> {
         let mut tables = [tcb::Table::default(); 6];
-        for (table, (schema, layout)) in tables.iter_mut().zip(&Self::SCHEMAS) {
-            let file = read(schema.name).map_err(|cause| LoadError::Read(schema.name, cause))?;
-            *table = tcb::File::open(file.as_ref())
-                .and_then(|file| tcb::load(&file, schema, arena, &tcb::LoadOptions::new(*layout)))
-                .map_err(|error| LoadError::Table(schema.explain(error)))?;
+        for (table, wanted @ (schema, _)) in tables.iter_mut().zip(&Self::SCHEMAS) {
+            let bytes = read(schema.name).map_err(|cause| LoadError::Read(schema.name, cause))?;
+            *table = load(bytes, wanted, arena).map_err(|error| LoadError::Table(schema.explain(error)))?;
         }
         Self::link(tables, arena).map_err(LoadError::Table)
     }
 
-    /// Resolves the references between tables that were loaded as `SCHEMAS` says.
+    /// Gives their types to tables that were loaded as `SCHEMAS` says, and [checks](Self::check) their references.
+    /// It takes nothing from the arena.
     pub fn link(
         tables: [tcb::Table<'a>; 6],
-        arena: &mut tcb::Arena<'a>,
+        _arena: &mut tcb::Arena<'a>,
     ) -> Result<Self, tcb::TableError<'static>> {
         let mismatch = |at: usize| Self::SCHEMAS[at].0.explain(MISMATCH);
-        let mut resolve = |at: usize, tag, target: usize, key| {
-            let (field, index) = tables[at].field(tag).zip(tables[target].index(key)).ok_or(mismatch(at))?;
-            tcb::Links::resolve(&field, &index, arena).map_err(|error| Self::SCHEMAS[at].0.explain(error))
-        };
-        Ok(Self {
+        let all = Self {
             item: ItemTable::of(tables[0]).ok_or(mismatch(0))?,
             zone: ZoneTable::of(tables[1]).ok_or(mismatch(1))?,
             monster: MonsterTable::of(tables[2]).ok_or(mismatch(2))?,
             drop: DropTable::of(tables[3]).ok_or(mismatch(3))?,
             festival: FestivalTable::of(tables[4]).ok_or(mismatch(4))?,
             level: LevelTable::of(tables[5]).ok_or(mismatch(5))?,
-            item_upgrade: resolve(0, 11, 0, 0)?,
-            monster_zone: resolve(2, 3, 1, 0)?,
-            drop_monster: resolve(3, 1, 2, 0)?,
-            drop_item: resolve(3, 2, 0, 0)?,
-            festival_zone: resolve(4, 5, 1, 0)?,
-            festival_daily_gifts: resolve(4, 6, 0, 0)?,
-        })
+        };
+        all.check().map(|()| all)
+    }
+
+    /// Finds the first reference that leads nowhere, as one may after a table is loaded anew.
+    pub fn check(&self) -> Result<(), tcb::TableError<'static>> {
+        let check = |at: usize, field: Option<tcb::FieldView<'a>>, target: &tcb::Index<'a>, allows_none| {
+            let begun = field.map(|field| tcb::ReferenceCheck::new(&field, target).allowing_none(allows_none));
+            begun.map_or(Err(MISMATCH), |mut check| check.finish()).map_err(|error| Self::SCHEMAS[at].0.explain(error))
+        };
+        check(0, self.item.table.field_at(9), &self.item.by_id, false)?;
+        check(2, self.monster.table.field_at(2), &self.zone.by_code, false)?;
+        check(3, self.drop.table.field_at(0), &self.monster.by_id, false)?;
+        check(3, self.drop.table.field_at(1), &self.item.by_id, false)?;
+        check(4, self.festival.table.field_at(4), &self.zone.by_code, false)?;
+        check(4, self.festival.table.field_at(5), &self.item.by_id, false)?;
+        Ok(())
     }
 
     /// What `upgrade` refers to.
-    pub fn item_upgrade(&self, item: ItemRow<'_>) -> Option<ItemRow<'a>> {
-        self.item.get(self.item_upgrade.get(item.row)?)
+    pub fn item_upgrade<R: core::borrow::Borrow<Item<'a>>>(&self, row: R) -> Option<ItemRow<'a>> {
+        let held = row.borrow().upgrade.get().filter(|_| self.item.has_upgrade);
+        held.and_then(|key| self.item.get(self.item.by_id.find(key)?))
     }
 
     /// What `zone` refers to.
-    pub fn monster_zone(&self, monster: MonsterRow<'_>) -> Option<ZoneRow<'a>> {
-        self.zone.get(self.monster_zone.get(monster.row)?)
+    pub fn monster_zone<R: core::borrow::Borrow<Monster<'a>>>(&self, row: R) -> Option<ZoneRow<'a>> {
+        let held = Some(row.borrow().zone).filter(|_| self.monster.has_zone);
+        held.and_then(|key| self.zone.get(self.zone.by_code.find(key)?))
     }
 
     /// What `monster` refers to.
-    pub fn drop_monster(&self, drop: DropRow) -> Option<MonsterRow<'a>> {
-        self.monster.get(self.drop_monster.get(drop.row)?)
+    pub fn drop_monster<R: core::borrow::Borrow<Drop>>(&self, row: R) -> Option<MonsterRow<'a>> {
+        let held = Some(row.borrow().monster).filter(|_| self.drop.has_monster);
+        held.and_then(|key| self.monster.get(self.monster.by_id.find(key)?))
     }
 
     /// What `item` refers to.
-    pub fn drop_item(&self, drop: DropRow) -> Option<ItemRow<'a>> {
-        self.item.get(self.drop_item.get(drop.row)?)
+    pub fn drop_item<R: core::borrow::Borrow<Drop>>(&self, row: R) -> Option<ItemRow<'a>> {
+        let held = Some(row.borrow().item).filter(|_| self.drop.has_item);
+        held.and_then(|key| self.item.get(self.item.by_id.find(key)?))
     }
 
     /// What `zone` refers to.
-    pub fn festival_zone(&self, festival: FestivalRow<'_>) -> Option<ZoneRow<'a>> {
-        self.zone.get(self.festival_zone.get(festival.row)?)
+    pub fn festival_zone<R: core::borrow::Borrow<Festival<'a>>>(&self, row: R) -> Option<ZoneRow<'a>> {
+        let held = row.borrow().zone.get().filter(|_| self.festival.has_zone);
+        held.and_then(|key| self.zone.get(self.zone.by_code.find(key)?))
     }
 
-    /// What `daily_gifts` refers to.
-    pub fn festival_daily_gifts(&self, festival: FestivalRow<'_>) -> impl Iterator<Item = Option<ItemRow<'a>>> + use<'a, '_> {
-        self.festival_daily_gifts.all(festival.row).iter().map(|&row| self.item.get(row as usize))
+    /// What each element of `daily_gifts` refers to.
+    pub fn festival_daily_gifts<R: core::borrow::Borrow<Festival<'a>>>(&self, row: R) -> impl Iterator<Item = Option<ItemRow<'a>>> + use<'a, '_, R> {
+        let held = Some(row.borrow().daily_gifts).filter(|_| self.festival.has_daily_gifts);
+        let elements = held.into_iter().flat_map(|array| array.as_slice()).copied();
+        elements.map(|element| element.get().and_then(|key| self.item.get(self.item.by_id.find(key)?)))
     }
 }
 
-/// A row's values, which it derefs to, and the number by which its references are followed.
+/// A row's values, which it derefs to, and its number.
 #[derive(Clone, Copy, Debug)]
 pub struct Numbered<T> {
     row: usize,
@@ -669,6 +798,18 @@ impl<T> core::ops::Deref for Numbered<T> {
 
     fn deref(&self) -> &T {
         &self.values
+    }
+}
+
+impl<T> core::borrow::Borrow<T> for Numbered<T> {
+    fn borrow(&self) -> &T {
+        &self.values
+    }
+}
+
+impl<T> core::borrow::Borrow<T> for Numbered<&T> {
+    fn borrow(&self) -> &T {
+        self.values
     }
 }
 

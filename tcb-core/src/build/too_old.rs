@@ -11,7 +11,7 @@ use crate::terms::Result;
     label = "written by hand, it needs `ReferenceCheck` in place of `Links`"
 )]
 pub trait Current {
-    fn never(&self) -> Infallible;
+    fn never(&self) -> &Infallible;
 }
 
 /// Cannot be made.
@@ -21,7 +21,7 @@ pub struct Links<'a>(Infallible, PhantomData<&'a ()>);
 #[allow(missing_docs, reason = "no call of these compiles")]
 impl<'a> Links<'a> {
     pub fn resolve<F: Current, T, A>(field: &F, _target: &T, _arena: &mut A) -> Result<Self> {
-        match field.never() {}
+        match *field.never() {}
     }
 
     pub fn get(&self, _row: usize) -> Option<usize> {
