@@ -141,11 +141,14 @@ pub struct Uuid(pub [u8; 16]);
 impl Uuid {
     /// Its 36 characters.
     pub(crate) fn spelling(self) -> impl Iterator<Item = u8> {
-        let bytes = [3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15].map(|at| self.0[at]);
-        let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble & 0xF)];
-        bytes.into_iter().enumerate().flat_map(move |(place, byte)| {
-            let dash = matches!(place, 4 | 6 | 8 | 10).then_some(b'-');
-            dash.into_iter().chain([digit(byte >> 4), digit(byte)])
+        // Each digit of the pattern names a byte, twice: for its high half and for its low one.
+        const PATTERN: &str = "33221100-5544-7766-8899-aabbccddeeff";
+        let mut is_high = false;
+        PATTERN.bytes().map(move |letter| {
+            let Some(at) = char::from(letter).to_digit(16) else { return letter };
+            is_high = !is_high;
+            let byte = self.0[at as usize & 0xF];
+            b"0123456789abcdef"[usize::from(if is_high { byte >> 4 } else { byte & 0xF })]
         })
     }
 }
