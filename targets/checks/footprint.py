@@ -11,9 +11,15 @@ from .table import Target
 KIB = 1024
 # All that a program calls to decode any encoding of any shape.
 BY_COLUMN = {"tcb_file_open", "tcb_column_open", "tcb_column_expand", "tcb_column_read", "tcb_column_read_shape"}
-ROWS = {"tcb_file_open", "tcb_load", "tcb_table_index", "tcb_find_integer", "tcb_find_bytes"}
-# What misses its budget may not grow.
-CEILINGS = {"code without the envelope": 43_520}
+# All that it calls to load rows, check their references, and look rows up.
+ROWS = {
+    "tcb_file_open",
+    "tcb_load",
+    "tcb_check_references",
+    "tcb_table_index",
+    "tcb_find_integer",
+    "tcb_find_bytes",
+}
 
 
 def link(archive: Path, functions: Iterable[str], program: Path) -> Path:
@@ -33,8 +39,6 @@ def judge(what: str, figure: int, budget: int | None) -> tuple[str, bool]:
     line = f"{what}: {figure} bytes"
     if budget is None:
         return line, True
-    if what in CEILINGS and figure > budget:
-        return f"{line}, which misses {budget}; the ceiling is {CEILINGS[what]}", figure <= CEILINGS[what]
     return f"{line} of {budget}", figure <= budget
 
 
@@ -45,9 +49,9 @@ def check_footprint(target: Target) -> list[str]:
     require(BY_COLUMN | ROWS <= everything, f"tcb.h lacks {(BY_COLUMN | ROWS) - everything}")
     programs = [
         ("by column", BY_COLUMN, 12 * KIB, 2 * KIB),
-        ("for rows", ROWS, None, 2 * KIB),
-        ("without the envelope", plain, 32 * KIB, 2 * KIB),
-        ("with the envelope", everything, None, 3 * KIB),
+        ("for rows", ROWS, 32 * KIB, 2 * KIB),
+        ("without the envelope", plain, None, 2 * KIB),
+        ("with the envelope", everything, None, 2 * KIB),
     ]
     chains, verdicts = deepest_calls(archive), []
     for name, functions, code_budget, stack_budget in programs:

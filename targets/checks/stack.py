@@ -9,9 +9,6 @@ from .commands import Failure, llvm, require, run
 # Functions that call each other, with their frames.
 Chain = list[tuple[str, int]]
 
-# The one caller of each function pointer in the loader's `Method`, and the two functions that it can hold.
-METHODS = {"6Loader12store_fields": "FnOnce9call_once", "14measure_fields": "4load7measure6(filled|packed)"}
-
 
 @dataclass
 class Function:
@@ -65,23 +62,11 @@ def read_functions(archive: Path) -> dict[str, Function]:
     unknown = {callee for function in named.values() for callee in function.calls | function.jumps} - {*named, *imports}
     require(not unknown, f"cannot follow the calls to {unknown}")
     pointed_at = re.findall(r"R_ARM_(?:ABS32|THM_MOVW_ABS_NC)\s+(\S+)", run(llvm("objdump"), "-r", archive))
-    follow_pointers(named, named.keys() & pointed_at)
-    return named
-
-
-def follow_pointers(functions: dict[str, Function], pointed_at: set[str]) -> None:
-    """Takes a call through a pointer to reach any function whose address is taken, but for those of METHODS."""
-    reserved: dict[str, set[str]] = {}
-    for caller, callees in METHODS.items():
-        callers = [name for name in functions if re.search(caller, name)]
-        pair = {name for name in pointed_at if re.search(callees, name)}
-        require(
-            len(callers) == 1 and len(pair) == 2, f"the loader's Method has changed: {callers} calls {sorted(pair)}"
-        )
-        reserved[callers[0]] = pair
-    for name, function in functions.items():
+    # A call through a pointer may reach any function whose address is taken.
+    for function in named.values():
         if function.calls_pointers:
-            function.calls |= pointed_at.difference(*reserved.values()) | reserved.get(name, set())
+            function.calls |= named.keys() & pointed_at
+    return named
 
 
 def deepest_calls(archive: Path) -> dict[str, Chain]:
