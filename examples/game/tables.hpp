@@ -4,7 +4,7 @@
 
 #include <tcb.hpp>
 
-namespace game {
+namespace lanternfall {
 
 // Sizes are those that `tcb budget` counts with. 32-bit x86 packs eight-byte members closer.
 template <class T> constexpr bool has_size(size_t with_64_bits, size_t with_32_bits) {
@@ -265,4 +265,4 @@ struct Tables {
     }
 };
 
-}  // namespace game
+}  // namespace lanternfall
