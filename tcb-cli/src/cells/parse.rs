@@ -4,7 +4,7 @@ use tcb_write::{Element, Value};
 use uuid::Uuid;
 
 use super::{Locale, invisible_character, narrowed, number, saved_bool, time, unguarded};
-use crate::schema::{Labels, Scalar, find_name};
+use crate::schema::{Labels, Narrow, Scalar, find_name};
 
 /// Reads values of one type.
 #[derive(Clone, Copy)]
@@ -43,6 +43,8 @@ impl Reader<'_> {
                 Value::Uuid(Uuid::try_parse(trimmed).map_err(|_| cure)?.to_bytes_le())
             }
             Scalar::Plain(_) => Value::I32(self.integer(trimmed)?),
+            Scalar::Narrow(Narrow::U32) => Value::I64(self.integer(trimmed)?),
+            Scalar::Narrow(_) => Value::I32(self.integer(trimmed)?),
             Scalar::Date => Value::I64(time::parse_date(trimmed, self.locale.date_order)?),
             Scalar::Duration => Value::I64(time::parse_duration(trimmed)?),
             Scalar::Enum(_) => Value::I32(self.labelled(trimmed, |value| value, || self.integer(trimmed))?),
@@ -52,11 +54,12 @@ impl Reader<'_> {
     }
 
     fn integer<T: TryFrom<i128>>(&self, text: &str) -> Result<T, String> {
-        T::try_from(number::integer(text, self.locale)?).map_err(|_| {
-            format!(
-                "does not fit {}: correct it, or give the field a wider type",
-                self.scalar.element().name()
-            )
+        let (number, width) = (number::integer(text, self.locale)?, self.scalar.width());
+        let is_narrow_enough = width
+            .is_none_or(|width| i64::try_from(number).is_ok_and(|number| width.range().contains(&number)));
+        T::try_from(number).ok().filter(|_| is_narrow_enough).ok_or_else(|| {
+            let name = width.map_or(self.scalar.element().name(), Narrow::name);
+            format!("does not fit {name}: correct it, or give the field a wider type")
         })
     }
 

@@ -1,12 +1,13 @@
 //! The rules that each part of a schema must keep, given the parts before it.
 
-use tcb_write::Element;
+use std::collections::HashSet;
 
-use super::{Field, Key, Labels, Scalar, Schema, Shape, Table};
+use super::records::{Expansion, within};
+use super::{Binding, Field, Group, GroupKind, Key, Labels, Member, Scalar, Schema, Shape, Table};
 
 type Outcome = Result<(), String>;
 
-fn require(condition: bool, cause: impl Into<String>) -> Outcome {
+pub(super) fn require(condition: bool, cause: impl Into<String>) -> Outcome {
     if condition { Ok(()) } else { Err(cause.into()) }
 }
 
@@ -22,6 +23,73 @@ pub(super) fn labels(schema: &Schema, name: &str, labels: &Labels, are_bits: boo
         require(label.parse::<i64>().is_err(), format!("label `{label}` reads as a number: add a letter"))?;
         require(!are_bits || (0..64).contains(value), format!("`{label}` must be a bit number from 0 to 63"))
     })
+}
+
+pub(super) fn record_name(schema: &Schema, name: &str) -> Outcome {
+    require(
+        schema.scalar(name).is_none() && !schema.records.contains_key(name),
+        "another type has this name",
+    )?;
+    let spellable = !name.is_empty() && name == name.trim() && !name.contains(['?', '[', ']', '<', '>', ',']);
+    require(spellable, "a record's name cannot be empty, hold any of `?[]<>,`, or start or end with a space")
+}
+
+pub(super) fn member_name(before: &[Member], name: &str) -> Outcome {
+    require(!name.is_empty(), "the field needs a `name`")?;
+    require(
+        !name.contains(['.', '[', ']']),
+        "a member's name cannot hold `.`, `[` or `]`: it can be a record",
+    )?;
+    require(before.iter().all(|other| other.name() != name), "another field has this name")
+}
+
+pub(super) fn cases(cases: &Labels) -> Outcome {
+    require(!cases.is_empty(), "a variant needs at least one case")?;
+    let mut numbers = HashSet::new();
+    cases.iter().try_for_each(|(case, &number)| {
+        require(number > 0, format!("`{case}` needs a number from 1, as 0 stands for no case"))?;
+        require(case.parse::<i64>().is_err(), format!("the case `{case}` reads as a number: add a letter"))?;
+        require(numbers.insert(number), format!("`{case}` has the number of another case"))
+    })
+}
+
+/// These go into generated code as they are, so they must be nothing but names.
+pub(super) fn binding(binding: &Binding) -> Outcome {
+    let is_made_of = |text: &str, marks: &str| {
+        !text.trim().is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+    };
+    for name in [&binding.cpp, &binding.c, &binding.rust].into_iter().flatten() {
+        require(is_made_of(name, "_:<>, "), format!("`{name}` is not the name of a type"))?;
+    }
+    let is_path = binding.include.as_ref().is_none_or(|path| is_made_of(path, "_-+./ "));
+    require(is_path, "`include` is a header's path, such as \"glm/vec3.hpp\"")
+}
+
+/// A record must be one that a table could hold, or else an empty case.
+pub(super) fn record(schema: &Schema, name: &str) -> Outcome {
+    let record = &schema.records[name];
+    if record.members.is_empty() && !record.is_variant() {
+        return Ok(());
+    }
+    let group =
+        Group { name: name.into(), heading: None, required: false, kind: GroupKind::Record(name.into()) };
+    schema.expand(&Member::Group(group)).map(drop)
+}
+
+/// A group has only the columns that its type gives it.
+pub(super) fn apart(table: &Table, name: &str, columns: &Expansion) -> Outcome {
+    if let Some(group) = table.group(name).or(table.outermost_group(name)) {
+        return Err(format!(
+            "`{}` is {}, and has no other members: rename one",
+            group.name,
+            group.spelling()
+        ));
+    }
+    let inside = |_| table.fields.iter().find(|field| within(&field.name, name).is_some());
+    match columns.groups.first().and_then(inside) {
+        Some(field) => Err(format!("`{}` would be one of its members: rename one", field.name)),
+        None => Ok(()),
+    }
 }
 
 impl Table {
@@ -48,16 +116,12 @@ pub(super) fn field(table: &Table, field: &Field) -> Outcome {
     require(name.split('.').all(|part| !part.is_empty()), "a name and each dotted part of it need text")?;
     let most = Field::MAX_DEPTH;
     require(name.split('.').count() <= most, format!("a name can have at most {most} dotted parts"))?;
-    let is_string = field.field_type.scalar == Scalar::Plain(Element::String);
-    require(is_string || !field.code, "only a string can be loaded as a code")?;
-    let is_member =
-        |member: &str, of: &str| member.strip_prefix(of).is_some_and(|rest| rest.starts_with('.'));
     for other in &table.fields {
         let clash = if other.tag == *tag {
             format!("`{}` has tag {tag} too", other.name)
         } else if other.name == *name {
             "another field has this name".into()
-        } else if is_member(name, &other.name) || is_member(&other.name, name) {
+        } else if within(name, &other.name).or(within(&other.name, name)).is_some() {
             format!("with `{}`, one name is both a field and a record", other.name)
         } else {
             continue;
@@ -80,8 +144,10 @@ pub(super) fn key(table: &Table, key: &Key) -> Outcome {
         require(!key.fields[..index].contains(name), format!("the key names `{name}` twice"))?;
         let field = table.fields.iter().find(|field| &field.name == name);
         let of = &field.ok_or_else(|| format!("the key names `{name}`, which is not a field"))?.field_type;
-        let is_float = matches!(of.scalar.element(), Element::F32 | Element::F64);
-        require(!is_float || key.ordered, format!("`{name}` is {of}, so its key needs `ordered = true`"))?;
+        require(
+            !of.scalar.is_float() || key.ordered,
+            format!("`{name}` is {of}, so its key needs `ordered = true`"),
+        )?;
         let is_alone = key.fields.len() == 1;
         require(
             of.shape == Shape::Single || is_alone,
@@ -96,8 +162,8 @@ impl Field {
 
     /// Whether this field could be the id of its rows.
     pub fn can_identify(&self) -> bool {
-        let comparable =
-            !matches!(self.field_type.scalar.element(), Element::Bool | Element::F32 | Element::F64);
+        let scalar = &self.field_type.scalar;
+        let comparable = !scalar.is_float() && scalar.element() != tcb_write::Element::Bool;
         comparable && self.field_type.shape == Shape::Single && !self.field_type.optional
     }
 }

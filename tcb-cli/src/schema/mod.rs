@@ -10,19 +10,27 @@ use anyhow::Context;
 use indexmap::IndexMap;
 
 mod check;
+mod entries;
 mod fit;
 mod layout;
+mod members;
 mod parse;
 mod print;
+mod records;
+mod rules;
 pub mod sheet;
 mod tables;
 mod types;
 
 pub use layout::{layout_name, layout_parser};
+pub use records::{
+    Binding, Case, DISCRIMINATOR, Expansion, Group, GroupKind, MAP_KEY, MAP_VALUE, Member, Record, within,
+};
+pub use rules::{Allowed, Constant, Literal, Rules, integer};
 pub use sheet::SheetSettings;
 pub use tables::Tables;
 pub use tcb_core::Layout;
-pub use types::{FieldType, Scalar, Shape};
+pub use types::{EnumType, FieldType, Narrow, Scalar, Shape};
 
 /// The version of the schema file that is read and written.
 pub const VERSION: i64 = 1;
@@ -35,8 +43,14 @@ pub type Labels = IndexMap<String, i32>;
 pub struct Schema {
     /// Enums by name. They are open: a value needs no label.
     pub enums: IndexMap<String, Labels>,
+    /// The enums that are narrower than i32 in memory.
+    pub enum_widths: IndexMap<String, Narrow>,
     /// Bitsets with labelled bits, by name.
     pub bitsets: IndexMap<String, Labels>,
+    /// Records, and then variants, by name.
+    pub records: IndexMap<String, Record>,
+    /// Values for generated code, by name.
+    pub constants: IndexMap<String, Constant>,
     /// The tables in the file's order.
     pub tables: Tables,
 }
@@ -46,8 +60,10 @@ pub struct Schema {
 pub struct Table {
     /// Also the name of its sheet, and of its file without the extension.
     pub name: String,
-    /// In the order in which their columns are written.
+    /// Its columns, in the order in which they are written. A record is here as its leaves.
     pub fields: Vec<Field>,
+    /// The records, variants, lists and maps among them, each before those inside it.
+    pub groups: Vec<Group>,
     /// The ways to look rows up.
     pub keys: Vec<Key>,
     /// Tags of removed fields, never to be used again.
@@ -75,6 +91,16 @@ pub struct Field {
     pub code: bool,
     /// The key that its values, or its arrays' elements, name.
     pub references: Option<Reference>,
+    /// The value of an empty cell, and of a column that a file lacks. In a list, that of each entry.
+    pub default: Option<Literal>,
+    /// What its values must keep to.
+    pub rules: Rules,
+    /// No row holds a value twice: it is a set, or a map's keys.
+    pub distinct: bool,
+    /// The list of records or the map that it is a member of. Its type is then an array of the member's.
+    pub list: Option<String>,
+    /// The innermost variant that it is a member of.
+    pub case: Option<Case>,
 }
 
 /// Fields by which rows are looked up. A row in which one is absent is left out.
@@ -126,10 +152,10 @@ impl Schema {
         (!lacking.is_empty()).then(|| lacking.join(", "))
     }
 
-    /// The labels of an enum or a bitset.
+    /// The labels of an enum or a bitset, or the cases of a variant.
     pub fn labels(&self, scalar: &Scalar) -> Option<&Labels> {
         match scalar {
-            Scalar::Enum(name) => self.enums.get(name),
+            Scalar::Enum(of) => self.enums.get(&of.name).or_else(|| Some(&self.records.get(&of.name)?.cases)),
             Scalar::Bitset(Some(name)) => self.bitsets.get(name),
             _ => None,
         }
@@ -167,8 +193,20 @@ impl Table {
 impl Field {
     /// A field with no further settings.
     pub fn new(tag: u32, name: impl Into<String>, field_type: FieldType) -> Self {
-        let name = name.into();
-        Self { tag, name, field_type, heading: None, required: false, code: false, references: None }
+        Self {
+            tag,
+            name: name.into(),
+            field_type,
+            heading: None,
+            required: false,
+            code: false,
+            references: None,
+            default: None,
+            rules: Rules::default(),
+            distinct: false,
+            list: None,
+            case: None,
+        }
     }
 
     /// The field for a column of which only its file tells.

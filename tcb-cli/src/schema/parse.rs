@@ -3,73 +3,13 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Field, FieldType, Key, Labels, Layout, Reference, Schema, SheetSettings, Table, VERSION, check};
+use super::check::{self, require};
+use super::entries::{ConstantEntry, FieldEntry, KeyEntry, LabelEntry, SchemaEntry, TableEntry, Versioned};
+use super::members::Known;
+use super::{Constant, Key, Labels, Literal, Member, Narrow, Record, Schema, Table, Tables, VERSION};
 use crate::problems::Problems;
-
-#[derive(Deserialize)]
-struct Versioned {
-    version: Option<i64>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SchemaEntry {
-    #[serde(rename = "version")]
-    _version: i64,
-    #[serde(default)]
-    enums: IndexMap<Spanned<String>, Labels>,
-    #[serde(default)]
-    bitsets: IndexMap<Spanned<String>, Labels>,
-    #[serde(default)]
-    tables: IndexMap<Spanned<String>, TableEntry>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct TableEntry {
-    fields: Vec<Spanned<FieldEntry>>,
-    #[serde(default)]
-    keys: Vec<Spanned<KeyEntry>>,
-    #[serde(default)]
-    retired: Vec<u32>,
-    #[serde(default, deserialize_with = "super::layout::deserialize")]
-    layout: Layout,
-    #[serde(default)]
-    sheet: SheetSettings,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct FieldEntry {
-    tag: u32,
-    name: String,
-    r#type: String,
-    heading: Option<String>,
-    #[serde(default)]
-    required: bool,
-    #[serde(default)]
-    code: bool,
-    references: Option<ReferenceEntry>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields)]
-#[serde(expecting = r#"a key is a field's name, or { fields = ["a", "b"], unique = false, ordered = true }"#)]
-enum KeyEntry {
-    Field(String),
-    Full { fields: Vec<String>, unique: Option<bool>, hashed: Option<bool>, ordered: Option<bool> },
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields)]
-#[serde(expecting = r#"a reference is a table's name, or { table = "T", field = "f", none = true }"#)]
-enum ReferenceEntry {
-    Table(String),
-    Full { table: String, field: Option<String>, none: Option<bool> },
-}
 
 /// Turns byte spans into `file:line`.
 struct Source<'a> {
@@ -84,10 +24,12 @@ impl Source<'_> {
         self.problems.add(format_args!("{}:{line}", self.name), cause);
     }
 
-    fn check(&mut self, span: Range<usize>, subject: &str, outcome: Result<(), String>) {
-        if let Err(cause) = outcome {
-            self.add(span, format_args!("{subject}: {cause}"));
-        }
+    fn check<T>(&mut self, span: Range<usize>, subject: &str, outcome: Result<T, String>) -> Option<T> {
+        outcome.map_err(|cause| self.add(span, format_args!("{subject}: {cause}"))).ok()
+    }
+
+    fn check_named<T>(&mut self, name: &Spanned<String>, outcome: Result<T, String>) -> Option<T> {
+        self.check(name.span(), name.get_ref(), outcome)
     }
 
     fn toml<T: serde::de::DeserializeOwned>(&mut self) -> Option<T> {
@@ -101,7 +43,11 @@ impl Schema {
     /// Reads and checks the text of a schema file. `file_name` is for the messages.
     pub fn parse(text: &str, file_name: &str) -> Result<Self, Problems> {
         let mut source = Source { text, name: file_name, problems: Problems::default() };
-        let schema = read_entries(&mut source).map(|entries| build(&entries, &mut source));
+        let schema = read_entries(&mut source).map(|entries| {
+            // A reference can name a later table, so a first pass finds the keys of all.
+            let first = build(&entries, None, &mut Source { text, name: "", problems: Problems::default() });
+            build(&entries, Some(&first.tables), &mut source)
+        });
         source.problems.or(schema.unwrap_or_default())
     }
 }
@@ -117,86 +63,144 @@ fn read_entries(source: &mut Source<'_>) -> Option<SchemaEntry> {
     None
 }
 
-fn build(entries: &SchemaEntry, source: &mut Source<'_>) -> Schema {
+fn build(entries: &SchemaEntry, tables: Option<&Tables>, source: &mut Source<'_>) -> Schema {
     let mut schema = Schema::default();
-    for (name, labels) in &entries.enums {
-        source.check(name.span(), name.get_ref(), check::labels(&schema, name.get_ref(), labels, false));
-        schema.enums.insert(name.get_ref().clone(), labels.clone());
+    add_labels(&mut schema, entries, source);
+    add_records(&mut schema, entries, tables, source);
+    for (name, entry) in &entries.constants {
+        let constant = source.check_named(name, constant(&schema, name.get_ref(), entry));
+        schema.constants.extend(constant.map(|constant| (name.get_ref().clone(), constant)));
     }
-    for (name, labels) in &entries.bitsets {
-        source.check(name.span(), name.get_ref(), check::labels(&schema, name.get_ref(), labels, true));
-        schema.bitsets.insert(name.get_ref().clone(), labels.clone());
-    }
-    let mut references = Vec::new();
     for (name, entry) in &entries.tables {
-        source.check(name.span(), name.get_ref(), check::table_name(&schema, name.get_ref()));
-        let (name, retired, sheet) = (name.get_ref().clone(), entry.retired.clone(), entry.sheet.clone());
-        let mut table = Table { name, retired, sheet, layout: entry.layout, ..Table::default() };
-        for spanned in &entry.fields {
-            let (span, entry) = (spanned.span(), spanned.get_ref());
-            let subject = format!("{}.{}", table.name, entry.name);
-            let added = build_field(entry, &schema).and_then(|field| {
-                let outcome = check::field(&table, &field);
-                if let Some(target) = &entry.references {
-                    let position = (schema.tables.len(), table.fields.len());
-                    references.push((span.clone(), subject.clone(), position, target));
-                }
-                table.fields.push(field);
-                outcome
-            });
-            source.check(span, &subject, added);
-        }
-        for spanned in &entry.keys {
-            let key = match spanned.get_ref() {
-                KeyEntry::Field(field) => Key { fields: vec![field.clone()], unique: true, ..Key::default() },
-                KeyEntry::Full { fields, unique, hashed, ordered } => Key {
-                    fields: fields.clone(),
-                    unique: *unique != Some(false),
-                    hashed: *hashed == Some(true),
-                    ordered: *ordered == Some(true),
-                },
-            };
-            // A field that could not be built has been reported already.
-            if table.fields.len() == entry.fields.len() {
-                source.check(spanned.span(), &table.name, check::key(&table, &key));
-            }
-            table.keys.push(key);
-        }
+        source.check_named(name, check::table_name(&schema, name.get_ref()));
+        let table = table(name.get_ref(), entry, Known { schema: &schema, tables }, source);
         schema.tables.push(table);
-    }
-    for (span, subject, (table, field), target) in references {
-        let resolved = resolve(&schema, &schema.tables[table].fields[field], target);
-        let outcome = resolved.map(|target| schema.tables[table].fields[field].references = Some(target));
-        source.check(span, &subject, outcome);
     }
     schema
 }
 
-fn build_field(entry: &FieldEntry, schema: &Schema) -> Result<Field, String> {
-    let field = Field::new(entry.tag, &entry.name, FieldType::parse(&entry.r#type, schema)?);
-    Ok(Field { heading: entry.heading.clone(), required: entry.required, code: entry.code, ..field })
+fn add_labels(schema: &mut Schema, entries: &SchemaEntry, source: &mut Source<'_>) {
+    for (name, entry) in &entries.enums {
+        let (labels, width) = source.check_named(name, enum_labels(entry)).unwrap_or_default();
+        source.check_named(name, check::labels(schema, name.get_ref(), &labels, false));
+        schema.enums.insert(name.get_ref().clone(), labels);
+        schema.enum_widths.extend(width.map(|width| (name.get_ref().clone(), width)));
+    }
+    for (name, labels) in &entries.bitsets {
+        let checked = source.check_named(name, check::labels(schema, name.get_ref(), labels, true));
+        // A bit number that is out of range must never be shifted by.
+        schema.bitsets.insert(name.get_ref().clone(), checked.map(|()| labels.clone()).unwrap_or_default());
+    }
 }
 
-fn resolve(schema: &Schema, field: &Field, entry: &ReferenceEntry) -> Result<Reference, String> {
-    let (table, wanted, none) = match entry {
-        ReferenceEntry::Table(table) => (table, None, false),
-        ReferenceEntry::Full { table, field, none } => (table, field.as_deref(), *none == Some(true)),
-    };
-    let target = schema.tables.exact(table);
-    let target = target.ok_or_else(|| format!("it refers to `{table}`, which is not a table"))?;
-    let key = wanted.or_else(|| target.identifiers().next()).ok_or_else(|| {
-        format!(
-            "`{table}` needs a unique key of one field to be referred to: add `keys = [\"id\"]`, \
-             or name a key with many rows in `{{ table = \"{table}\", field = \"…\" }}`"
-        )
-    })?;
-    let key = target
-        .field(key)
-        .filter(|_| target.keys.iter().any(|each| each.fields == [key]))
-        .ok_or_else(|| format!("`{key}` is not a key of `{table}` on its own: add `keys = [\"{key}\"]`"))?;
-    let (own, theirs) = (&field.field_type.scalar, &key.field_type.scalar);
-    if own.element() != theirs.element() {
-        return Err(format!("it is {}, but {table}.{} is {}", own.name(), key.name, theirs.name()));
+fn enum_labels(entry: &IndexMap<String, LabelEntry>) -> Result<(Labels, Option<Narrow>), String> {
+    let (mut labels, mut width) = (Labels::new(), None);
+    for (label, value) in entry {
+        match value {
+            LabelEntry::Number(number) => _ = labels.insert(label.clone(), *number),
+            LabelEntry::Width(_) if label != "type" => return Err(format!("`{label}` needs a number")),
+            LabelEntry::Width(word) if word == "i32" => {}
+            LabelEntry::Width(word) => {
+                let narrow = Narrow::named(word).filter(|&narrow| narrow != Narrow::U32);
+                width = Some(narrow.ok_or("an enum's `type` is i8, u8, i16, u16 or i32")?);
+            }
+        }
     }
-    Ok(Reference { table: table.clone(), field: key.name.clone(), none })
+    for (width, (label, &number)) in
+        width.iter().flat_map(|width| labels.iter().map(move |each| (width, each)))
+    {
+        require(width.range().contains(&number.into()), format!("`{label}` does not fit {}", width.name()))?;
+    }
+    Ok((labels, width))
+}
+
+fn add_records(schema: &mut Schema, entries: &SchemaEntry, tables: Option<&Tables>, source: &mut Source<'_>) {
+    let records = entries.records.iter().map(|(name, entry)| {
+        let record = Record { binding: entry.bind.clone(), ..Record::default() };
+        (name, &entry.fields, check::binding(&entry.bind), record)
+    });
+    let variants = entries.variants.iter().map(|(name, entry)| {
+        let record = Record { cases: entry.cases.clone(), ..Record::default() };
+        (name, &entry.fields, check::cases(&entry.cases), record)
+    });
+    // All names come first, so that a record can hold one that is declared after it.
+    let mut declared = Vec::new();
+    for (name, fields, outcome, record) in records.chain(variants) {
+        if source.check_named(name, check::record_name(schema, name.get_ref())).is_some() {
+            source.check_named(name, outcome);
+            schema.records.insert(name.get_ref().clone(), record);
+            declared.push((name, fields));
+        }
+    }
+    for (name, fields) in &declared {
+        let members = members(name.get_ref(), fields, Known { schema, tables }, source);
+        schema.records[name.get_ref()].members = members;
+    }
+    for (name, _) in declared {
+        source.check_named(name, check::record(schema, name.get_ref()));
+    }
+}
+
+fn members(
+    record: &str,
+    entries: &[Spanned<FieldEntry>],
+    known: Known<'_>,
+    source: &mut Source<'_>,
+) -> Vec<Member> {
+    let mut members = Vec::new();
+    for spanned in entries {
+        let entry = spanned.get_ref();
+        let is_untagged = entry.tag.is_none() && entry.tags.is_none();
+        let member = require(is_untagged, "a record has no tags: each table that holds it gives its own")
+            .and_then(|()| check::member_name(&members, &entry.name))
+            .and_then(|()| known.member(entry));
+        members.extend(source.check(spanned.span(), &format!("{record}.{}", entry.name), member));
+    }
+    members
+}
+
+fn constant(schema: &Schema, name: &str, entry: &ConstantEntry) -> Result<Constant, String> {
+    require(!name.trim().is_empty(), "a constant needs a name")?;
+    let scalar = schema.scalar(entry.r#type.trim());
+    let scalar = scalar.ok_or_else(|| format!("`{}` is not the type of a single value", entry.r#type))?;
+    Ok(Constant { value: Literal::parse(&entry.value, &scalar, schema.labels(&scalar))?, scalar })
+}
+
+fn table(name: &str, entry: &TableEntry, known: Known<'_>, source: &mut Source<'_>) -> Table {
+    let (retired, sheet) = (entry.retired.clone(), entry.sheet.clone());
+    let mut table = Table { name: name.into(), retired, sheet, layout: entry.layout, ..Table::default() };
+    let mut has_all_fields = true;
+    for spanned in &entry.fields {
+        let (span, subject) = (spanned.span(), format!("{name}.{}", spanned.get_ref().name));
+        let Some(columns) = source.check(span.clone(), &subject, known.columns(spanned.get_ref())) else {
+            has_all_fields = false;
+            continue;
+        };
+        source.check(span.clone(), &subject, check::apart(&table, &spanned.get_ref().name, &columns));
+        for field in columns.fields {
+            // The first pass reports nothing, and this check is the slow one.
+            if known.tables.is_some() {
+                source.check(span.clone(), &format!("{name}.{}", field.name), check::field(&table, &field));
+            }
+            table.fields.push(field);
+        }
+        table.groups.extend(columns.groups);
+    }
+    for spanned in &entry.keys {
+        let key = match spanned.get_ref() {
+            KeyEntry::Field(field) => Key { fields: vec![field.clone()], unique: true, ..Key::default() },
+            KeyEntry::Full { fields, unique, hashed, ordered } => Key {
+                fields: fields.clone(),
+                unique: *unique != Some(false),
+                hashed: *hashed == Some(true),
+                ordered: *ordered == Some(true),
+            },
+        };
+        // A field that could not be built has been reported already.
+        if has_all_fields {
+            source.check(spanned.span(), name, check::key(&table, &key));
+        }
+        table.keys.push(key);
+    }
+    table
 }

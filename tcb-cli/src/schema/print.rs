@@ -2,8 +2,17 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Field, Key, Layout, Reference, Schema, VERSION, layout_name};
+use tcb_write::{Cell, Element};
+
+use super::{
+    Allowed, Binding, Field, Group, GroupKind, Key, Labels, Layout, Literal, Member, Record, Reference,
+    Scalar, Schema, Table, VERSION, layout_name, within,
+};
+use crate::cells::Shower;
 use crate::text::quoted;
+
+/// Names with their values, of which those that are `None` are left out.
+type Settings = Vec<(&'static str, Option<String>)>;
 
 impl Display for Schema {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -11,43 +20,126 @@ impl Display for Schema {
         for (section, sets) in [("enums", &self.enums), ("bitsets", &self.bitsets)] {
             for (name, labels) in sets {
                 writeln!(f, "\n[{section}.{}]", toml_key(name))?;
-                labels.iter().try_for_each(|(label, value)| writeln!(f, "{} = {value}", toml_key(label)))?;
+                self.enum_widths
+                    .get(name)
+                    .iter()
+                    .try_for_each(|width| writeln!(f, "type = \"{}\"", width.name()))?;
+                assignments(labels).try_for_each(|label| writeln!(f, "{label}"))?;
             }
         }
-        for table in &self.tables {
-            writeln!(f, "\n[tables.{}]", toml_key(&table.name))?;
-            if table.layout != Layout::default() {
-                writeln!(f, "layout = \"{}\"", layout_name(table.layout))?;
-            }
-            if !table.keys.is_empty() {
-                writeln!(f, "keys = {}", list(table.keys.iter().map(key_entry)))?;
-            }
-            if !table.retired.is_empty() {
-                writeln!(f, "retired = {}", list(table.retired.iter().map(u32::to_string)))?;
-            }
-            write!(f, "{}", table.sheet)?;
-            writeln!(f, "fields = [")?;
-            table.fields.iter().try_for_each(|field| self.write_field(field, f))?;
-            writeln!(f, "]")?;
+        self.records
+            .iter()
+            .try_for_each(|(name, record)| write!(f, "\n{}", self.record_section(name, record)))?;
+        if !self.constants.is_empty() {
+            writeln!(f, "\n[constants]")?;
         }
-        Ok(())
+        for (name, constant) in &self.constants {
+            let value = self.literal(&constant.value, &constant.scalar);
+            writeln!(
+                f,
+                "{} = {{ type = {}, value = {value} }}",
+                toml_key(name),
+                quoted(constant.scalar.name())
+            )?;
+        }
+        self.tables.iter().try_for_each(|table| write!(f, "\n{}", self.table_section(table)))
     }
 }
 
 impl Schema {
-    fn write_field(&self, field: &Field, f: &mut Formatter<'_>) -> fmt::Result {
-        let spelling = quoted(&field.field_type.to_string());
-        write!(f, "  {{ tag = {}, name = {}, type = {spelling}", field.tag, quoted(&field.name))?;
-        let settings = [
-            ("heading", field.heading.as_deref().map(quoted)),
-            ("required", field.required.then(|| "true".into())),
-            ("code", field.code.then(|| "true".into())),
-            ("references", field.references.as_ref().map(|target| self.reference_entry(target))),
-        ];
-        for (setting, value) in settings {
-            value.iter().try_for_each(|value| write!(f, ", {setting} = {value}"))?;
+    /// The lines that declare a record or a variant.
+    pub fn record_section(&self, name: &str, record: &Record) -> String {
+        let section = if record.is_variant() { "variants" } else { "records" };
+        let Binding { cpp, c, rust, include } = &record.binding;
+        let binding = [("cpp", cpp), ("c", c), ("rust", rust), ("include", include)];
+        let binding = inline(binding.map(|(setting, text)| (setting, text.as_deref().map(quoted))).into());
+        let cases = record.is_variant().then(|| braces(assignments(&record.cases)));
+        let fields = record.members.iter().map(|member| self.member_entry(member));
+        let settings = lines(vec![("bind", binding), ("cases", cases)]);
+        format!("[{section}.{}]\n{settings}{}", toml_key(name), field_list(fields))
+    }
+
+    /// The lines that declare a table.
+    pub fn table_section(&self, table: &Table) -> String {
+        let settings = lines(vec![
+            ("layout", (table.layout != Layout::default()).then(|| quoted(layout_name(table.layout)))),
+            ("keys", (!table.keys.is_empty()).then(|| list(table.keys.iter().map(key_entry)))),
+            ("retired", (!table.retired.is_empty()).then(|| list(table.retired.iter().map(u32::to_string)))),
+        ]);
+        let fields = field_list(self.field_entries(table).into_iter().map(|(_, entry)| entry));
+        format!("[tables.{}]\n{settings}{}{fields}", toml_key(&table.name), table.sheet)
+    }
+
+    /// The entries of a table's `fields`, with their names.
+    pub fn field_entries<'a>(&self, table: &'a Table) -> Vec<(&'a str, String)> {
+        let mut entries: Vec<(&str, _)> = Vec::new();
+        for field in &table.fields {
+            match table.outermost_group(&field.name) {
+                None => {
+                    let tag = vec![("tag", Some(field.tag.to_string()))];
+                    let settings = self.column_settings(field);
+                    entries.push((&field.name, entry(tag, &field.name, &field.spelling(), settings)));
+                }
+                Some(group) if entries.last().is_some_and(|(name, _)| *name == group.name) => {}
+                Some(group) => {
+                    let settings =
+                        [vec![("tags", Some(tags(table, group)))], self.group_settings(group)].concat();
+                    entries.push((&group.name, entry(Vec::new(), &group.name, &group.spelling(), settings)));
+                }
+            }
         }
-        writeln!(f, " }},")
+        entries
+    }
+
+    /// An entry of a record's `fields`.
+    pub fn member_entry(&self, member: &Member) -> String {
+        entry(Vec::new(), member.name(), &member.spelling(), self.member_settings(member))
+    }
+
+    fn member_settings(&self, member: &Member) -> Settings {
+        match member {
+            Member::Column(field) => self.column_settings(field),
+            Member::Group(group) => self.group_settings(group),
+        }
+    }
+
+    fn group_settings(&self, group: &Group) -> Settings {
+        let mut settings =
+            vec![("heading", group.heading.as_deref().map(quoted)), ("required", flag(group.required))];
+        if let GroupKind::Map(entry) = &group.kind {
+            let [key, value] = entry.each_ref().map(|member| inline(self.member_settings(member)));
+            settings.extend([("key", key), ("value", value)]);
+        }
+        settings
+    }
+
+    fn column_settings(&self, field: &Field) -> Settings {
+        let scalar = &field.field_type.scalar;
+        let literal = |value: &Literal| self.literal(value, scalar);
+        let allowed = match &field.rules.allowed {
+            Allowed::Any => None,
+            Allowed::Labels => Some(quoted("labels")),
+            Allowed::Only(values) => Some(list(values.iter().map(literal))),
+        };
+        vec![
+            (
+                "stored",
+                matches!(scalar, Scalar::Enum(of) if of.stored == Element::I32).then(|| quoted("i32")),
+            ),
+            ("heading", field.heading.as_deref().map(quoted)),
+            ("required", flag(field.required)),
+            ("code", flag(field.code)),
+            ("references", field.references.as_ref().map(|target| self.reference_entry(target))),
+            ("default", field.default.as_ref().map(literal)),
+            ("min", field.rules.min.as_ref().map(literal)),
+            ("max", field.rules.max.as_ref().map(literal)),
+            ("allowed", allowed),
+        ]
+    }
+
+    /// A value of this type as the schema spells it.
+    pub fn literal(&self, literal: &Literal, scalar: &Scalar) -> String {
+        Shower { scalar, labels: self.labels(scalar) }.json(&Cell::One(literal.value()))
     }
 
     fn reference_entry(&self, Reference { table, field, none }: &Reference) -> String {
@@ -71,6 +163,47 @@ fn key_entry(key: &Key) -> String {
         [field] if settings.is_empty() => quoted(field),
         fields => format!("{{ fields = {}{settings} }}", list(fields.iter().map(|name| quoted(name)))),
     }
+}
+
+fn tags(table: &Table, group: &Group) -> String {
+    braces(table.fields_of(group).map(|field| {
+        let parts = within(&field.name, &group.name).unwrap_or_default().split('.');
+        format!("{} = {}", parts.map(toml_key).collect::<Vec<_>>().join("."), field.tag)
+    }))
+}
+
+fn entry(first: Settings, name: &str, spelling: &str, last: Settings) -> String {
+    let middle = vec![("name", Some(quoted(name))), ("type", Some(quoted(spelling)))];
+    braces(given([first, middle, last].concat()))
+}
+
+fn field_list(entries: impl Iterator<Item = String>) -> String {
+    format!("fields = [\n{}]\n", entries.map(|entry| format!("  {entry},\n")).collect::<String>())
+}
+
+fn flag(is_set: bool) -> Option<String> {
+    is_set.then(|| "true".into())
+}
+
+fn given(settings: Settings) -> impl Iterator<Item = String> {
+    settings.into_iter().filter_map(|(setting, value)| Some(format!("{setting} = {}", value?)))
+}
+
+fn lines(settings: Settings) -> String {
+    given(settings).map(|line| line + "\n").collect()
+}
+
+/// An inline table, unless it would be empty.
+fn inline(settings: Settings) -> Option<String> {
+    settings.iter().any(|(_, value)| value.is_some()).then(|| braces(given(settings)))
+}
+
+fn assignments(labels: &Labels) -> impl Iterator<Item = String> {
+    labels.iter().map(|(label, value)| format!("{} = {value}", toml_key(label)))
+}
+
+fn braces(items: impl Iterator<Item = String>) -> String {
+    format!("{{ {} }}", items.collect::<Vec<_>>().join(", "))
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {

@@ -1,6 +1,7 @@
 //! Field types and their spelling: `i32`, `date?`, `Rarity[]`, `string?[]?`, `f32[3]`.
 
 use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
 
 use tcb_write::{ColumnType, Element};
 
@@ -17,8 +18,62 @@ pub enum Scalar {
     Duration,
     /// 64 flags stored as i64, with the name of their entry in [`Schema::bitsets`] if they have labels.
     Bitset(Option<String>),
-    /// An entry of [`Schema::enums`], stored as varint.
-    Enum(String),
+    /// Labels for numbers.
+    Enum(EnumType),
+    /// An integer that takes less memory than the element that stores it.
+    Narrow(Narrow),
+}
+
+/// An enum, as one field holds it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EnumType {
+    /// Its entry in [`Schema::enums`], or for a discriminator its variant's in [`Schema::records`].
+    pub name: String,
+    /// What it is in memory, unless that is i32.
+    pub width: Option<Narrow>,
+    /// Varint or i32.
+    pub stored: Element,
+}
+
+/// The integers that are not elements of the format. A `u32` is stored as i64, and the others as i32.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the variants are the types")]
+pub enum Narrow {
+    I8,
+    U8,
+    I16,
+    U16,
+    U32,
+}
+
+impl Narrow {
+    const ALL: [Self; 5] = [Self::I8, Self::U8, Self::I16, Self::U16, Self::U32];
+
+    pub(super) fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|narrow| narrow.name() == word)
+    }
+
+    /// Its word in the schema file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::I8 => "i8",
+            Self::U8 => "u8",
+            Self::I16 => "i16",
+            Self::U16 => "u16",
+            Self::U32 => "u32",
+        }
+    }
+
+    /// The values that it holds.
+    pub fn range(self) -> RangeInclusive<i64> {
+        match self {
+            Self::I8 => i8::MIN.into()..=i8::MAX.into(),
+            Self::U8 => 0..=u8::MAX.into(),
+            Self::I16 => i16::MIN.into()..=i16::MAX.into(),
+            Self::U16 => 0..=u16::MAX.into(),
+            Self::U32 => 0..=u32::MAX.into(),
+        }
+    }
 }
 
 /// How many values a row holds.
@@ -50,9 +105,24 @@ impl Scalar {
     pub fn element(&self) -> Element {
         match self {
             Self::Plain(element) => *element,
-            Self::Date | Self::Duration | Self::Bitset(_) => Element::I64,
-            Self::Enum(_) => Element::Varint,
+            Self::Date | Self::Duration | Self::Bitset(_) | Self::Narrow(Narrow::U32) => Element::I64,
+            Self::Narrow(_) => Element::I32,
+            Self::Enum(of) => of.stored,
         }
+    }
+
+    /// What it is in memory, if that is narrower than its element.
+    pub fn width(&self) -> Option<Narrow> {
+        match self {
+            Self::Narrow(narrow) => Some(*narrow),
+            Self::Enum(of) => of.width,
+            _ => None,
+        }
+    }
+
+    /// Whether it is f32 or f64.
+    pub fn is_float(&self) -> bool {
+        matches!(self.element(), Element::F32 | Element::F64)
     }
 
     /// Its word in the schema file.
@@ -62,7 +132,8 @@ impl Scalar {
             Self::Date => "date",
             Self::Duration => "duration",
             Self::Bitset(None) => "bitset",
-            Self::Bitset(Some(name)) | Self::Enum(name) => name,
+            Self::Bitset(Some(name)) | Self::Enum(EnumType { name, .. }) => name,
+            Self::Narrow(narrow) => narrow.name(),
         }
     }
 
@@ -71,7 +142,62 @@ impl Scalar {
     }
 }
 
+impl Schema {
+    /// The type of one value that has this name. An enum or a bitset that is called `u8` is that enum or bitset.
+    pub fn scalar(&self, name: &str) -> Option<Scalar> {
+        if self.enums.contains_key(name) {
+            let width = self.enum_widths.get(name).copied();
+            return Some(Scalar::Enum(EnumType { name: name.into(), width, stored: Element::Varint }));
+        }
+        if self.bitsets.contains_key(name) {
+            return Some(Scalar::Bitset(Some(name.into())));
+        }
+        Scalar::built_in().find(|scalar| scalar.name() == name).or(Narrow::named(name).map(Scalar::Narrow))
+    }
+}
+
+/// A type's name and its suffixes.
+pub(super) struct Spelling<'a> {
+    pub name: &'a str,
+    pub shape: Shape,
+    pub optional: bool,
+    pub holes: bool,
+}
+
+impl<'a> Spelling<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, String> {
+        fn strip_optional(text: &str) -> (&str, bool) {
+            text.trim().strip_suffix('?').map_or((text.trim(), false), |rest| (rest.trim_end(), true))
+        }
+        let (rest, optional) = strip_optional(text);
+        let ((name, holes), shape) = match rest.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')) {
+            None => ((rest, false), Shape::Single),
+            Some((element, "")) => (strip_optional(element), Shape::Array),
+            Some((element, length)) => match length.trim().parse::<u16>() {
+                Ok(length @ 1..) => (strip_optional(element), Shape::Fixed(length.into())),
+                _ => return Err(format!("the length in `{text}` must be a number from 1 to 65535")),
+            },
+        };
+        Ok(Self { name, shape, optional, holes })
+    }
+}
+
 impl FieldType {
+    /// One value, always present.
+    pub fn single(scalar: Scalar) -> Self {
+        Self { scalar, shape: Shape::Single, optional: false, holes: false }
+    }
+
+    /// An array of this single value, with holes if it is optional.
+    pub fn array_of(&self) -> Self {
+        Self { shape: Shape::Array, holes: self.optional, ..Self::single(self.scalar.clone()) }
+    }
+
+    /// The type of this array's elements.
+    pub fn element_type(&self) -> Self {
+        Self { optional: self.holes, ..Self::single(self.scalar.clone()) }
+    }
+
     /// The type of the column that stores it.
     pub fn column_type(&self) -> ColumnType {
         ColumnType::scalar(self.scalar.element())
@@ -93,27 +219,23 @@ impl FieldType {
         found.reads_as(self.column_type()) && (!is_time || found.element == Element::I64)
     }
 
-    /// Reads a spelling, with the enums and bitsets of `schema`.
+    /// Reads the spelling of one column's type, with the enums and bitsets of `schema`.
     pub fn parse(text: &str, schema: &Schema) -> Result<Self, String> {
-        fn strip_optional(text: &str) -> (&str, bool) {
-            text.trim().strip_suffix('?').map_or((text.trim(), false), |rest| (rest.trim_end(), true))
+        let Spelling { name, shape, optional, holes } = Spelling::parse(text)?;
+        if name.ends_with(']') {
+            return Err(format!(
+                "`{text}` is a list inside a list, which a column cannot hold: use a second table"
+            ));
         }
-        let (rest, optional) = strip_optional(text);
-        let ((name, holes), shape) = match rest.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')) {
-            None => ((rest, false), Shape::Single),
-            Some((element, "")) => (strip_optional(element), Shape::Array),
-            Some((element, length)) => match length.trim().parse::<u16>() {
-                Ok(length @ 1..) => (strip_optional(element), Shape::Fixed(length.into())),
-                _ => return Err(format!("the length in `{text}` must be a number from 1 to 65535")),
-            },
-        };
-        let known = Scalar::built_in()
-            .chain(schema.enums.keys().cloned().map(Scalar::Enum))
-            .chain(schema.bitsets.keys().cloned().map(Some).map(Scalar::Bitset));
-        let known: Vec<_> = known.collect();
-        let scalar = known.iter().find(|scalar| scalar.name() == name).cloned().ok_or_else(|| {
-            let names: Vec<_> = known.iter().map(Scalar::name).collect();
-            format!("`{text}` is not a type: use one of {}, then `?`, `[]` or `[N]`", names.join(", "))
+        let scalar = schema.scalar(name).ok_or_else(|| {
+            let built_in: Vec<_> = Scalar::built_in().chain(Narrow::ALL.map(Scalar::Narrow)).collect();
+            let declared = schema.enums.keys().chain(schema.bitsets.keys()).chain(schema.records.keys());
+            let names: Vec<_> =
+                built_in.iter().map(Scalar::name).chain(declared.map(String::as_str)).collect();
+            let names = names.join(", ");
+            format!(
+                "`{text}` is not a type: use one of {names}, then `?`, `[]` or `[N]`; or set<T> or map<K, V>"
+            )
         })?;
         Ok(Self { scalar, shape, optional, holes })
     }

@@ -57,6 +57,7 @@ impl Type {
             Scalar::Plain(Element::Uuid) => Self::Uuid,
             Scalar::Plain(Element::Varint) | Scalar::Enum(_) => Self::Enum(type_name(enums)?),
             Scalar::Plain(other) => bail!("no code can be generated for the type `{}`", other.name()),
+            Scalar::Narrow(other) => bail!("no code can be generated for the type `{}`", other.name()),
             Scalar::Date => Self::Date,
             Scalar::Duration => Self::Duration,
             Scalar::Bitset(Some(_)) => Self::Bitset(type_name(bitsets)?),
