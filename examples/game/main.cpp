@@ -63,10 +63,7 @@ struct Hero {
 void fight(Hero& hero, const Monster& monster) {
     hero.experience += monster.stats.health;
     // Level is compact and Drop lies in columns, yet both read like rows.
-    while (const auto next = tables.level_by_level(hero.level + 1)) {
-        if (next->experience > hero.experience) break;
-        hero.level = next->level;
-    }
+    if (const auto reached = tables.level_at_most_experience(hero.experience)) hero.level = reached->level;
 }
 
 void explore(Hero& hero, const Zone& zone) {
@@ -74,14 +71,14 @@ void explore(Hero& hero, const Zone& zone) {
     for (const Monster& monster : tables.monster_by_zone(zone.code)) {
         fight(hero, monster);
         std::printf("  %s%s\n", monster.name.c_str(), has(monster.traits, Traits::Boss) ? ", a boss" : "");
-        for (size_t drop : tables.drop_rows_by_monster(monster.id)) {
-            std::printf("    %3.0f%% %s\n", 100 * tables.drop[drop].chance, tables.item_of_drop(drop)->name.c_str());
+        for (const Drop& drop : tables.drop_by_monster(monster.id)) {
+            std::printf("    %3.0f%% %s\n", 100 * drop.chance, tables.item_of(drop)->name.c_str());
         }
     }
 }
 
 void visit_smith(Hero& hero) {
-    if (const Item* better = tables.upgrade_of_item(tables.item_row_by_id(hero.weapon))) {
+    if (const Item* better = tables.upgrade_of(tables.item_by_id(hero.weapon))) {
         hero.weapon = better->id;
         std::printf("At level %d the smith forges %s.\n", hero.level, better->name.c_str());
     }

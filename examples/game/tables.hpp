@@ -4,6 +4,9 @@
 
 #include <tcb.hpp>
 
+#pragma pack(push)
+#pragma pack()
+
 namespace lanternfall {
 
 // Sizes are those that `tcb budget` counts with. 32-bit x86 packs eight-byte members closer.
@@ -190,10 +193,10 @@ constexpr auto tcb_describe(tcb::Type<Level>) {
         TCB_FIELD(Level, level, 1).required(),
         TCB_FIELD(Level, experience, 2),
         TCB_FIELD(Level, health, 3),
-    }, {tcb::Key{1}, tcb::Key{2}});
+    }, {tcb::Key{1}, tcb::Key{2}.ordered()});
 }
 
-// Every table and every reference. Fill it with tcb::load_all<Tables>, or over frames with tcb::Loader.
+// Every table, with its lookups and references. Fill it with tcb::load_all<Tables>, or over frames with tcb::Loader.
 struct Tables {
     tcb::Table<Item> item;
     tcb::Table<Zone> zone;
@@ -201,14 +204,6 @@ struct Tables {
     tcb::Table<Drop, tcb::Layout::columns> drop;
     tcb::Table<Festival> festival;
     tcb::Table<Level, tcb::Layout::compact> level;
-
-    // From the number of the row that refers to the number of the row that it refers to.
-    tcb::Links item_upgrade;
-    tcb::Links monster_zone;
-    tcb::Links drop_monster;
-    tcb::Links drop_item;
-    tcb::Links festival_zone;
-    tcb::Links festival_daily_gifts;
 
     auto item_by_id(int32_t id) const { return item.find<0>(id); }
     auto item_row_by_id(int32_t id) const { return item.find_row<0>(id); }
@@ -239,14 +234,43 @@ struct Tables {
     auto level_row_by_level(int32_t level_key) const { return level.find_row<0>(level_key); }
     auto level_by_experience(int64_t experience) const { return level.find<1>(experience); }
     auto level_row_by_experience(int64_t experience) const { return level.find_row<1>(experience); }
+    auto level_at_most_experience(int64_t experience) const { return level.at_most<1>(experience); }
+    auto level_row_at_most_experience(int64_t experience) const { return level.row_at_most<1>(experience); }
+    auto level_at_least_experience(int64_t experience) const { return level.at_least<1>(experience); }
+    auto level_row_at_least_experience(int64_t experience) const { return level.row_at_least<1>(experience); }
+    auto level_between_experience(int64_t low, int64_t high) const { return level.between<1>(low, high); }
+    auto level_rows_between_experience(int64_t low, int64_t high) const { return level.rows_between<1>(low, high); }
 
-    auto upgrade_of_item(size_t row) const { return item.at(item_upgrade.get(row)); }
-    auto zone_of_monster(size_t row) const { return zone.at(monster_zone.get(row)); }
-    auto monster_of_drop(size_t row) const { return monster.at(drop_monster.get(row)); }
-    auto item_of_drop(size_t row) const { return item.at(drop_item.get(row)); }
-    auto zone_of_festival(size_t row) const { return zone.at(festival_zone.get(row)); }
-    auto daily_gifts_of_festival(size_t row, size_t element) const {
-        return item.at(festival_daily_gifts.get(row, element));
+    auto upgrade_of(tcb::detail::Given<Item> row) const {
+        return item.find<0>(item.reference<9>(row ? &row->upgrade : nullptr));
+    }
+    auto upgrade_of_item(tcb::RowNumber row) const { return upgrade_of(item.at(row.number)); }
+
+    auto zone_of(tcb::detail::Given<Monster> row) const {
+        return zone.find<0>(monster.reference<2>(row ? &row->zone : nullptr));
+    }
+    auto zone_of_monster(tcb::RowNumber row) const { return zone_of(monster.at(row.number)); }
+
+    auto monster_of(tcb::detail::Given<Drop> row) const {
+        return monster.find<0>(drop.reference<0>(row ? &row->monster : nullptr));
+    }
+    auto monster_of_drop(tcb::RowNumber row) const { return monster_of(drop.at(row.number)); }
+
+    auto item_of(tcb::detail::Given<Drop> row) const {
+        return item.find<0>(drop.reference<1>(row ? &row->item : nullptr));
+    }
+    auto item_of_drop(tcb::RowNumber row) const { return item_of(drop.at(row.number)); }
+
+    auto zone_of(tcb::detail::Given<Festival> row) const {
+        return zone.find<0>(festival.reference<4>(row ? &row->zone : nullptr));
+    }
+    auto zone_of_festival(tcb::RowNumber row) const { return zone_of(festival.at(row.number)); }
+
+    auto daily_gifts_of(tcb::detail::Given<Festival> row, size_t element) const {
+        return item.find<0>(festival.reference<5>(row ? &row->daily_gifts : nullptr, element));
+    }
+    auto daily_gifts_of_festival(tcb::RowNumber row, size_t element) const {
+        return daily_gifts_of(festival.at(row.number), element);
     }
 
     template <class Stages> void list(Stages& stages) {
@@ -256,13 +280,15 @@ struct Tables {
         stages.table(drop);
         stages.table(festival);
         stages.table(level);
-        stages.link(item_upgrade, item, item, tcb::key<0>, &Item::upgrade);
-        stages.link(monster_zone, monster, zone, tcb::key<0>, &Monster::zone);
-        stages.link(drop_monster, drop, monster, tcb::key<0>, &Drop::monster);
-        stages.link(drop_item, drop, item, tcb::key<0>, &Drop::item);
-        stages.link(festival_zone, festival, zone, tcb::key<0>, &Festival::zone);
-        stages.link(festival_daily_gifts, festival, item, tcb::key<0>, &Festival::daily_gifts);
+        stages.reference(item, item, tcb::key<0>, &Item::upgrade);
+        stages.reference(monster, zone, tcb::key<0>, &Monster::zone);
+        stages.reference(drop, monster, tcb::key<0>, &Drop::monster);
+        stages.reference(drop, item, tcb::key<0>, &Drop::item);
+        stages.reference(festival, zone, tcb::key<0>, &Festival::zone);
+        stages.reference(festival, item, tcb::key<0>, &Festival::daily_gifts);
     }
 };
 
 }  // namespace lanternfall
+
+#pragma pack(pop)

@@ -14,123 +14,111 @@ enum class Layout : tcb_layout {
 
 namespace detail {
 
-// Walks anything that has operator[].
-template <class Range> class Iterator {
+// The cells of a field in the layouts that have them.
+template <class T> class Cells {
 public:
-    using reference = decltype(std::declval<const Range&>()[0]);
-    using value_type = std::remove_cv_t<std::remove_reference_t<reference>>;
-    using pointer = void;
-    using difference_type = ptrdiff_t;
-    using iterator_category =
-        std::conditional_t<std::is_reference_v<reference>, std::forward_iterator_tag, std::input_iterator_tag>;
+    Cells() = default;
+    Cells(const char* first, size_t stride) : first_(first), stride_(stride) {}
 
-    Iterator() = default;
-    Iterator(const Range* range, size_t at) : range_(range), at_(at) {}
-
-    reference operator*() const { return (*range_)[at_]; }
-    Iterator& operator++() { return ++at_, *this; }
-    Iterator operator++(int) { return {range_, at_++}; }
-    bool operator==(const Iterator& other) const { return at_ == other.at_; }
-    bool operator!=(const Iterator& other) const { return at_ != other.at_; }
+    const T* data() const { return static_cast<const T*>(static_cast<const void*>(first_)); }
+    const T& operator[](size_t row) const { return object_at<T>(first_ + row * stride_); }
 
 private:
-    const Range* range_ = nullptr;
-    size_t at_ = 0;
+    const char* first_ = nullptr;
+    size_t stride_ = 0;
 };
 
-// Makes a range of anything that has size() and operator[].
-template <class Range> class Indexed {
+// The same for a compact field. A row that does not exist is zero, empty or absent.
+template <class T> class PackedCells {
 public:
-    auto begin() const { return Iterator<Range>{self(), 0}; }
-    auto end() const { return Iterator<Range>{self(), self()->size()}; }
-    bool empty() const { return self()->size() == 0; }
+    PackedCells() = default;
+    PackedCells(Image image, const FieldRecord& field) : packed_(image, field), rows_(image.table().rows) {
+        if (rows_ != 0) packed_.prepare();
+    }
+
+    TCB_INLINE auto operator[](size_t row) const {
+        return row < rows_ ? packed_[static_cast<uint32_t>(row)] : decltype(packed_[0]){};
+    }
 
 private:
-    const Range* self() const { return static_cast<const Range*>(this); }
+    Packed<T> packed_;
+    size_t rows_ = 0;
 };
 
-// A value or an optional one, from a reader.
-template <class T> T get(const tcb_reader& reader, size_t row, size_t element) {
-    typename Unwrap<T>::Inner value{};
-    return tcb_reader_get(&reader, row, element, &value) == TCB_OK ? T{value} : T{};
+// The string that a code stands for; empty for a code that the field does not have.
+template <Layout L> Str string_of(Image image, const FieldRecord& field, uint32_t code) {
+    if (code >= field.entries) return {};
+    if constexpr (L == Layout::compact) return PackedText{image, field}[code];
+    struct Span {
+        uint32_t start, length;
+    };
+    const auto span = read_at<Span>(image.bytes + field.entries_at + size_t{code} * sizeof(Span));
+    return {image.text_of(field) + span.start, span.length};
 }
+
+template <class T> inline constexpr bool is_code = false;
+template <class Unsigned> inline constexpr bool is_code<Code<Unsigned>> = true;
 
 }  // namespace detail
 
-// One row's array in the compact layout. It reads like an Array, but gives its elements by value.
-template <class T> class Elements : public detail::Indexed<Elements<T>> {
-public:
-    Elements() = default;
-    Elements(const tcb_reader& reader, size_t row, size_t size) : reader_(reader), row_(row), size_(size) {}
-
-    size_t size() const { return size_; }
-    T operator[](size_t index) const { return detail::get<T>(reader_, row_, index); }
-
-private:
-    tcb_reader reader_{};
-    size_t row_ = 0, size_ = 0;
-};
-
 // One field of a table, whose member is a `T`. It points into the arena, and not into the Table.
-template <class T, Layout L = Layout::rows> class Column : public detail::Indexed<Column<T, L>> {
-    using Member = detail::Member<T>;
+template <class T, Layout L = Layout::rows> class Column {
+    using Cells = std::conditional_t<L == Layout::compact, detail::PackedCells<T>, detail::Cells<T>>;
 
 public:
     // What the field holds, without its arrays and optionals.
-    using Value = typename Member::Value;
+    using Value = typename detail::Member<T>::Value;
 
     Column() = default;
-    // For generated code: `T` must be the member of the field at this place. Use `Table::column`.
+    // `T` must be the member of the field at this place. Use `Table::column`.
     Column(const tcb_table& table, size_t field) {
-        if (tcb_table_reader(&table, field, &reader_) == TCB_OK) rows_ = table.row_count;
+        const detail::Image image = detail::image_of(table);
+        if (!image.bytes || field >= image.table().fields) return;
+        table_ = table, field_ = field;
+        if constexpr (L == Layout::compact) cells_ = {image, record()};
+        else cells_ = {image.bytes + record().cells, L == Layout::rows ? image.table().row_size : sizeof(T)};
     }
 
-    size_t size() const { return rows_; }
+    size_t size() const { return table_.row_count; }
+    bool empty() const { return size() == 0; }
+    auto begin() const { return detail::Iterator<Cells>{cells_, 0}; }
+    auto end() const { return detail::Iterator<Cells>{cells_, size()}; }
 
     // Whether the file had the column. If not, every row is zero, empty or absent.
-    bool in_file() const { return reader_.in_file; }
+    bool in_file() const { return table_.image && record().in_file; }
 
     // A row's member, in constant time: a reference, or in the compact layout a value with Elements for arrays.
-    decltype(auto) operator[](size_t row) const {
-        if constexpr (L != Layout::compact) {
-            return *static_cast<const T*>(static_cast<const void*>(static_cast<const char*>(reader_.cells) + row * reader_.stride));
-        } else if constexpr (!Member::array) {
-            return detail::get<T>(reader_, row, 0);
-        } else {
-            using View = Elements<typename Member::Element>;
-            using Wrapped = std::conditional_t<Member::optional, Optional<View>, View>;
-            size_t length = 0;
-            return tcb_reader_length(&reader_, row, &length) == TCB_OK ? Wrapped{View{reader_, row, length}} : Wrapped{};
-        }
-    }
+    TCB_INLINE decltype(auto) operator[](size_t row) const { return cells_[row]; }
 
     // In the layout of columns, the plain array.
     const T* data() const {
         static_assert(L == Layout::columns, "tcb: only the layout of columns has an array for each field");
-        return static_cast<const T*>(reader_.cells);
+        return cells_.data();
     }
 
     // Copies up to `capacity` values without their flags, and returns how many: a scalar field's from `row` on,
     // or the elements of that row's array. The compact layout unpacks them on the SIMD kernels.
     size_t unpack(size_t row, Value* out, size_t capacity) const {
+        tcb_reader reader;
         size_t count = 0;
-        tcb_reader_unpack(&reader_, row, out, capacity, &count, nullptr);
+        if (tcb_table_reader(&table_, field_, &reader) == TCB_OK) tcb_reader_unpack(&reader, row, out, capacity, &count, nullptr);
         return count;
     }
 
     // For a field of codes, the number of strings that they stand for.
-    size_t codes() const { return reader_.codes; }
+    size_t codes() const { return detail::is_code<Value> && table_.image ? record().entries : 0; }
 
     // The string that a code stands for; empty for a code that the field does not have.
     template <class Unsigned> Str string(Code<Unsigned> code) const {
-        tcb_str text{};
-        tcb_reader_string(&reader_, code.value, &text);
-        return {text.data, text.size};
+        return codes() != 0 ? detail::string_of<L>(detail::image_of(table_), record(), code.value) : Str{};
     }
 
 private:
-    tcb_reader reader_{};
-    size_t rows_ = 0;
+    const detail::FieldRecord& record() const { return detail::image_of(table_).field(field_); }
+
+    Cells cells_;
+    tcb_table table_{};
+    size_t field_ = 0;
 };
 
 }  // namespace tcb

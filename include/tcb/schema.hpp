@@ -13,6 +13,8 @@
 #define TCB_NAMED_FIELD(Row, member, tag, name) \
     ::tcb::Field<Row>::template of<decltype(::std::declval<Row&>().member)>(tag, name, offsetof(Row, member))
 
+static_assert(alignof(tcb_field) == alignof(void*), "tcb: tcb.h was compiled with its structs packed");
+
 namespace tcb {
 
 // Selects the `tcb_describe` of a row type.
@@ -82,11 +84,6 @@ template <class T> struct Member : Unwrap<T>, ExtentOf<typename Unwrap<T>::Inner
         (Member::array ? TCB_ARRAY : 0) | (Member::optional ? TCB_OPTIONAL : 0) | (holes ? TCB_HOLES : 0);
 };
 
-// The sizes that place a member's flags: an element's is behind its value, and the row's behind `inner`.
-struct Sizes {
-    size_t value, element, inner;
-};
-
 struct Gather;
 
 }  // namespace detail
@@ -99,8 +96,7 @@ template <class Row> struct Field {
 
     template <class T> static constexpr Field of(uint32_t tag, const char* name, size_t offset) {
         using M = detail::Member<std::remove_cv_t<T>>;
-        return {{tag, name, offset, M::type, M::shape, 0, static_cast<uint32_t>(M::length)},
-                {sizeof(typename M::Value), sizeof(typename M::Element), sizeof(typename M::Inner)}};
+        return Field{{tag, name, offset, M::type, M::shape, 0, static_cast<uint32_t>(M::length)}};
     }
 
     // A file that lacks the column is refused, rather than read as zero, empty or absent.
@@ -113,21 +109,23 @@ template <class Row> struct Field {
 private:
     friend struct detail::Gather;
 
-    constexpr Field(const tcb_field& raw, const detail::Sizes& sizes) : raw_(raw), sizes_(sizes) {}
+    constexpr explicit Field(const tcb_field& raw) : raw_(raw) {}
 
     tcb_field raw_;
-    detail::Sizes sizes_;
 };
 
-// The tags of one to four fields that rows are looked up by. None may be an array, optional or a float.
+// The tags of one to four fields that rows are looked up by. A row in which one is absent is left out.
+// An array can be a key on its own, and a float can be in an ordered key.
 struct Key {
     constexpr explicit Key(uint32_t first, uint32_t second = 0, uint32_t third = 0, uint32_t fourth = 0)
         : raw_{{first, second, third, fourth}, 0} {}
 
     // Any number of rows may share the key. Otherwise two that do are an error.
     constexpr Key many() const { return with(TCB_KEY_MANY); }
-    // It gets a hash index even where the rows are sorted by it: more memory, for quicker lookups.
+    // It gets a hash index of its own, even where a smaller index would serve.
     constexpr Key hashed() const { return with(TCB_KEY_HASHED); }
+    // It also finds the rows at most, at least and between values.
+    constexpr Key ordered() const { return with(TCB_KEY_ORDERED); }
 
 private:
     friend struct detail::Gather;
@@ -148,7 +146,6 @@ template <class Row, size_t Fields, size_t Keys> struct Description {
 
     const char* name;
     tcb_field fields[Fields];
-    Sizes sizes[Fields];
     // One more, because an array cannot be empty.
     tcb_key keys[Keys + 1];
     size_t key_count;
@@ -157,11 +154,8 @@ template <class Row, size_t Fields, size_t Keys> struct Description {
 struct Gather {
     template <size_t Keys, class Row, size_t Fields>
     static constexpr auto all(const char* name, const Field<Row> (&fields)[Fields], const Key* keys) {
-        Description<Row, Fields, Keys> made{name, {}, {}, {}, Keys};
-        for (size_t at = 0; at != Fields; ++at) {
-            made.fields[at] = fields[at].raw_;
-            made.sizes[at] = fields[at].sizes_;
-        }
+        Description<Row, Fields, Keys> made{name, {}, {}, Keys};
+        for (size_t at = 0; at != Fields; ++at) made.fields[at] = fields[at].raw_;
         for (size_t at = 0; at != Keys; ++at) made.keys[at] = keys[at].raw_;
         return made;
     }
@@ -200,6 +194,43 @@ inline constexpr tcb_schema schema = {
 };
 
 namespace detail {
+
+template <class T, class = void> inline constexpr bool is_described = false;
+template <class T> inline constexpr bool is_described<T, std::void_t<decltype(tcb_describe(Type<T>{}))>> = true;
+
+template <class T> constexpr bool is_row_with_arrays() {
+    if constexpr (is_described<T>) {
+        for (const tcb_field& field : tcb_describe(Type<T>{}).fields) {
+            if (field.shape & TCB_ARRAY) return true;
+        }
+    }
+    return false;
+}
+
+template <tcb_type Of> constexpr auto value_of_type() {
+    if constexpr (Of == TCB_TYPE_ENUM || Of == TCB_TYPE_I32) return int32_t{};
+    else if constexpr (Of == TCB_TYPE_I64 || Of == TCB_TYPE_TICKS) return int64_t{};
+    else if constexpr (Of == TCB_TYPE_BOOL) return bool{};
+    else if constexpr (Of == TCB_TYPE_F32) return float{};
+    else if constexpr (Of == TCB_TYPE_F64) return double{};
+    else if constexpr (Of == TCB_TYPE_STR) return Str{};
+    else if constexpr (Of == TCB_TYPE_UUID) return Uuid{};
+    else if constexpr (Of == TCB_TYPE_CODE8) return Code8{};
+    else if constexpr (Of == TCB_TYPE_CODE16) return Code16{};
+    else return Code32{};
+}
+
+template <bool IsOptional, class T> using OptionalIf = std::conditional_t<IsOptional, Optional<T>, T>;
+
+// The reverse of Member: a type with the bytes of the field at this place in the schema.
+template <class Row, size_t Number> struct Stored {
+    static constexpr tcb_field field = description<Row>.fields[Number];
+
+    using Value = decltype(value_of_type<field.value_type>());
+    using Element = OptionalIf<(field.shape & TCB_HOLES) != 0, Value>;
+    using List = std::conditional_t<field.length == 0, Array<Element>, std::array<Element, field.length>>;
+    using Cell = OptionalIf<(field.shape & TCB_OPTIONAL) != 0, std::conditional_t<(field.shape & TCB_ARRAY) != 0, List, Value>>;
+};
 
 // The type at the end of a path of pointers to members.
 template <class Row, class... Path>

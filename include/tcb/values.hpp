@@ -20,23 +20,49 @@ private:
     size_t size_ = 0;
 };
 
-// UTF-8 text in a loaded table. It may contain NUL.
+// UTF-8 text in a loaded table. It may contain NUL. It compares, hashes and prints as a string_view does.
 class Str : public Array<char> {
 public:
     using Array::Array;
+
+    // Never null, not even in a member that was only zeroed.
+    constexpr const char* data() const { return Array::data() ? Array::data() : ""; }
+    constexpr const char* begin() const { return data(); }
+    constexpr const char* end() const { return data() + size(); }
 
     constexpr std::string_view view() const { return {data(), size()}; }
     constexpr operator std::string_view() const { return view(); }
     // Not for borrowed strings, which have no NUL after them.
     constexpr const char* c_str() const { return empty() ? "" : data(); }
 
-    friend constexpr bool operator==(Str a, Str b) { return a.view() == b.view(); }
-    friend constexpr bool operator==(Str a, std::string_view b) { return a.view() == b; }
-    friend constexpr bool operator==(std::string_view a, Str b) { return a == b.view(); }
-    friend constexpr bool operator!=(Str a, Str b) { return a.view() != b.view(); }
-    friend constexpr bool operator!=(Str a, std::string_view b) { return a.view() != b; }
-    friend constexpr bool operator!=(std::string_view a, Str b) { return a != b.view(); }
+    // These are found only where one side is a Str.
+    friend constexpr bool operator==(std::string_view a, std::string_view b) { return a.size() == b.size() && a.compare(b) == 0; }
+    friend constexpr bool operator!=(std::string_view a, std::string_view b) { return a.size() != b.size() || a.compare(b) != 0; }
+    friend constexpr bool operator<(std::string_view a, std::string_view b) { return a.compare(b) < 0; }
+    friend constexpr bool operator<=(std::string_view a, std::string_view b) { return a.compare(b) <= 0; }
+    friend constexpr bool operator>(std::string_view a, std::string_view b) { return a.compare(b) > 0; }
+    friend constexpr bool operator>=(std::string_view a, std::string_view b) { return a.compare(b) >= 0; }
+#ifdef __cpp_lib_three_way_comparison
+    friend constexpr auto operator<=>(std::string_view a, std::string_view b) { return a.compare(b) <=> 0; }
+#endif
+
+    template <class Traits> friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, Str text) {
+        return out << std::basic_string_view<char, Traits>{text.data(), text.size()};
+    }
 };
+
+namespace detail {
+
+template <class T> constexpr bool is_row_with_arrays();
+
+template <class T> constexpr T copy_of(const T& value) { return value; }
+template <class T, size_t N> constexpr std::array<T, N> copy_of(const T (&values)[N]) {
+    std::array<T, N> copy{};
+    for (size_t at = 0; at != N; ++at) copy[at] = values[at];
+    return copy;
+}
+
+}  // namespace detail
 
 // A value that may be absent. Unlike that of std::optional, its layout is fixed.
 template <class T> class Optional {
@@ -48,8 +74,13 @@ public:
     constexpr explicit operator bool() const { return present_; }
     constexpr const T& operator*() const& TCB_BOUND_TO_THIS { return value_; }
     // A copy, so that a reference to `*table.find(id)` keeps the row alive in every layout.
-    constexpr std::conditional_t<std::is_array_v<T>, const T&, T> operator*() && { return value_; }
-    constexpr const T* operator->() const TCB_BOUND_TO_THIS { return &value_; }
+    constexpr auto operator*() const&& { return detail::copy_of(value_); }
+    constexpr const T* operator->() const& TCB_BOUND_TO_THIS { return &value_; }
+    // A loop over `table.find(id)->tags` would run after the row has gone.
+    constexpr const T* operator->() const&& TCB_BOUND_TO_THIS {
+        static_assert(!detail::is_row_with_arrays<T>(), "tcb: this row is a temporary copy with arrays; name it, or write (*row).member");
+        return &value_;
+    }
     template <class U> constexpr auto value_or(const U& other) const {
         return present_ ? value_ : static_cast<T>(other);
     }
@@ -99,3 +130,7 @@ struct Date {
 };
 
 }  // namespace tcb
+
+template <> struct std::hash<tcb::Str> {
+    size_t operator()(tcb::Str text) const noexcept { return std::hash<std::string_view>{}(text); }
+};

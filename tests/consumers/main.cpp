@@ -9,5 +9,6 @@ constexpr auto tcb_describe(tcb::Type<Item>) { return tcb::describe("Item", {TCB
 int main() {
     alignas(16) static std::byte memory[256];
     tcb::Arena arena{memory};
-    return tcb::load<Item>("JSON", arena).error().message().view() != "Item: this is not a TCB file";
+    const auto items = tcb::load<Item>("JSON", arena);
+    return items.error().message().view() != "Item: this is not a TCB file";
 }

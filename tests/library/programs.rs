@@ -42,6 +42,11 @@ fn the_cpp_layer_reads_every_layout_alike() {
 }
 
 #[test]
+fn the_header_finds_what_the_library_does() {
+    run(&mut native("keys"));
+}
+
+#[test]
 fn bad_arguments_give_a_status() {
     run(&mut native("arguments"));
 }

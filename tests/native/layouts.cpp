@@ -1,8 +1,9 @@
 // Every layout gives the known digests through the C ABI, read in shuffled order, from an arena of exactly the
-// measured size, loaded at once or in steps.
+// measured size, loaded at once or in steps. The header's own reads give the same.
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <tcb.hpp>
 
 #include "digests.hpp"
 
@@ -50,6 +51,47 @@ template <class T> uint64_t digest(const tcb_reader& reader, uint8_t shape, cons
         }
     }
     return sum.state;
+}
+
+void add(Digest& sum, tcb::Str text) { sum.value(tcb_str{text.data(), text.size()}); }
+
+template <class Cell> void add(Digest& sum, const Cell& cell) {
+    if constexpr (tcb::detail::Unwrap<Cell>::optional) {
+        if (sum.flag(cell.has_value())) add(sum, *cell);
+    } else if constexpr (std::is_arithmetic_v<Cell> || std::is_same_v<Cell, tcb::Uuid>) {
+        sum.value(cell);
+    } else {
+        sum.length(cell.size());
+        for (const auto& element : cell) add(sum, element);
+    }
+}
+
+// A Column is prepared for many reads and a row's cell is not, so the compact layout is read both ways.
+template <class T> uint64_t header_digest(const tcb_table& table, size_t field, tcb_layout layout) {
+    Digest sum, unprepared;
+    if (layout == TCB_LAYOUT_ROWS) {
+        for (const T& cell : tcb::Column<T>{table, field}) add(sum, cell);
+    } else if (layout == TCB_LAYOUT_COLUMNS) {
+        for (const T& cell : tcb::Column<T, tcb::Layout::columns>{table, field}) add(sum, cell);
+    } else {
+        for (const auto& cell : tcb::Column<T, tcb::Layout::compact>{table, field}) add(sum, cell);
+        for (size_t row = 0; row != table.row_count; ++row) add(unprepared, tcb::detail::unpack<T>(tcb::detail::image_of(table), field, row));
+        EXPECT(unprepared.state == sum.state);
+    }
+    return sum.state;
+}
+
+template <class Raw> auto header_digest_for(uint8_t shape) {
+    using tcb::Array, tcb::Optional;
+    using T = std::conditional_t<std::is_same_v<Raw, tcb_str>, tcb::Str, std::conditional_t<std::is_same_v<Raw, tcb_uuid>, tcb::Uuid, Raw>>;
+    switch (shape) {
+        case 0: return header_digest<T>;
+        case TCB_OPTIONAL: return header_digest<Optional<T>>;
+        case TCB_ARRAY: return header_digest<Array<T>>;
+        case TCB_ARRAY | TCB_OPTIONAL: return header_digest<Optional<Array<T>>>;
+        case TCB_ARRAY | TCB_HOLES: return header_digest<Array<Optional<T>>>;
+        default: return header_digest<Optional<Array<Optional<T>>>>;
+    }
 }
 
 // Returns the table, in `memory`.
@@ -104,6 +146,8 @@ void digests_hold(const Sample& sample) {
             EXPECT(tcb_table_reader(&table, index, &reader) == TCB_OK && reader.in_file);
             const auto found = with_type(field.value_type, [&](auto zero) { return digest<decltype(zero)>(reader, field.shape, order); });
             EXPECT(found == sample.digests.at(field.tag));
+            const auto inline_digest = with_type(field.value_type, [&](auto zero) { return header_digest_for<decltype(zero)>(field.shape); });
+            EXPECT(inline_digest(table, index, static_cast<tcb_layout>(layout)) == found);
         }
     }
 }

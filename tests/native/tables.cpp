@@ -1,4 +1,4 @@
-// tcb.hpp, on the example tables: the same reading code in every layout, keys, links, errors and arenas.
+// tcb.hpp, on the example tables: the same reading code in every layout, keys, references, errors and arenas.
 #include <algorithm>
 #include <map>
 #include <tcb.hpp>
@@ -75,14 +75,13 @@ template <Layout L> struct Tables {
     tcb::Table<Item, L> items;
     tcb::Table<Zone, L> zones;
     tcb::Table<Festival, L> festivals;
-    tcb::Links upgrades, gifts;
 
     template <class Stages> void list(Stages& stages) {
         stages.table(items);
         stages.table(zones);
         stages.table(festivals);
-        stages.link(upgrades, items, items, tcb::key<0>, &Item::upgrade);
-        stages.link(gifts, festivals, items, tcb::key<0>, &Festival::gifts);
+        stages.reference(items, items, tcb::key<0>, &Item::upgrade);
+        stages.reference(festivals, items, tcb::key<0>, &Festival::gifts);
     }
 };
 
@@ -91,7 +90,7 @@ template <class Range> bool holds(const Range& range, std::initializer_list<size
 }
 
 template <Layout L> void read(const Tables<L>& tables) {
-    const auto& [items, zones, festivals, upgrades, gifts] = tables;
+    const auto& [items, zones, festivals] = tables;
     const auto sword = items.find(1003);
     EXPECT(sword && sword->names.shown == "불꽃검" && !sword->price && sword->weight == 3 && sword->unlisted == 0);
     EXPECT(static_cast<int32_t>(sword->rarity) == 3 && sword->added.empty());
@@ -118,8 +117,8 @@ template <Layout L> void read(const Tables<L>& tables) {
     const auto lists = festivals.column(&Festival::gifts);
     EXPECT(lists[1].size() == 5 && *lists[1][2] == 1009 && !lists[1][3]);
     EXPECT(festivals.column(&Festival::starts)[0].unix_seconds() == 1805500800);
-    EXPECT(holds(gifts.all(1), {9, tcb::no_row, 8, tcb::no_row, 10}) && gifts.get(1, 5) == tcb::no_row);
-    EXPECT(items.at(upgrades.get(0))->id == 1002 && !items.at(upgrades.get(2)) && upgrades.get(tcb::no_row) == tcb::no_row);
+    EXPECT(items.find_row(lists[1][2]) == 8 && items.find_row(lists[1][3]) == tcb::no_row);
+    EXPECT(items.find(items[0].upgrade)->id == 1002 && !items.find(items[2].upgrade));
 }
 
 template <Layout L> void a_layout_loads_and_reads() {
@@ -165,18 +164,23 @@ void errors_name_the_field() {
     NoAllocations none;
     alignas(16) std::byte memory[8 << 10];
     tcb::Arena arena{memory};
-    auto says = [](const auto& result, std::string_view sentence) { return !result && result.error().message().view() == sentence; };
+    auto says = [](const auto& result, std::string_view sentence) {
+        if (result.error().message().view() != sentence) std::fprintf(stderr, "%s\n", result.error().message().c_str());
+        return !result && result.error().message().view() == sentence;
+    };
     EXPECT(says(tcb::load<One<float, 1>>(file("Item"), arena), "One.value (tag 1): the file has i32, the field is f32"));
     EXPECT(says(tcb::load<One<bool, 5>>(file("Item"), arena), "One.value (tag 5): the file lacks this required field"));
-    EXPECT(says(tcb::load<One<bool, 9>>(file("Item"), arena), "One.value (tag 9): rows 0 and 1 have the same key"));
-    EXPECT(says(tcb::load<One<float[2], 4>>(file("Zone"), arena), "One.value (tag 4): row 0 does not have 2 elements"));
+    EXPECT(says(tcb::load<One<bool, 9>>(file("Item"), arena), "One.value (tag 9): rows 1 and 2 have the same key 0"));
+    EXPECT(says(tcb::load<One<float[2], 4>>(file("Zone"), arena), "One.value (tag 4): row 1 does not have 2 elements"));
     tcb::Options options;
     options.file.row_limit = 5;
     EXPECT(tcb::load<Item>(file("Item"), arena, options).error().status == TCB_ERROR_ROW_LIMIT && arena.used() == 0);
 
     const auto items = tcb::load<Item>(file("Item"), arena);
-    EXPECT(tcb::link(*items, *items, arena, &Item::upgrade)->get(3) == items->number_of(*items->find(1005)));
-    EXPECT(says(tcb::link(*items, *items, arena, &Item::price), "Item.price (tag 7): row 0 refers to a key that the other table lacks"));
+    EXPECT(tcb::check_references(*items, *items, tcb::key<0>, &Item::upgrade));
+    EXPECT(tcb::check_references(*items, *items, tcb::key<0>, &Item::price).error().status == TCB_ERROR_DANGLING_REFERENCE);
+    EXPECT(!tcb::check_references(*items, tcb::Table<Item>{}, tcb::key<0>, &Item::upgrade));
+    EXPECT(items->number_of(*items->find(1005)) == 4);
 
     tcb::Loader<tcb::Table<Item>> overtaken{file("Item"), arena};
     EXPECT(!overtaken.step(1));

@@ -1,5 +1,7 @@
 //! The types and identifiers of a C++17 header over `tcb.hpp`.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use minijinja::value::Serde;
 
@@ -64,18 +66,35 @@ fn name_methods(Model { tables, links, members, .. }: &mut Model) {
             key.names.insert("find", methods.claim(&format!("{member} {by}"), Case::Snake));
             key.names.insert("find_numbers", methods.claim(&format!("{member} {rows} {by}"), Case::Snake));
             let mut scope = members.clone();
-            for each in &mut key.parameters {
+            for each in key.parameters.iter_mut().chain(&mut key.bounds) {
                 each.identifier = parameter(&mut scope, &each.identifier, "key");
             }
         }
     }
     let mut scope = members.clone();
     let numbers = ["row", "element"].map(|word| (word, parameter(&mut scope, word, "number")));
-    for link in links {
+    for link in links.iter_mut() {
         let from = &tables[link.table];
         let follow = format!("{} of {}", from.columns[link.column].flat, from.member);
-        link.names.insert("follow", methods.claim(&follow, Case::Snake));
+        link.names.insert("follow_number", methods.claim(&follow, Case::Snake));
         link.names.extend(numbers.clone());
+    }
+
+    // Fields of one name share a method, which is overloaded by the row.
+    let mut overloads = HashMap::new();
+    for link in links {
+        let field = &tables[link.table].columns[link.column].flat;
+        let name =
+            overloads.entry(field).or_insert_with(|| methods.claim(&format!("{field} of"), Case::Snake));
+        link.names.insert("follow", name.clone());
+    }
+    for table in tables {
+        for key in table.keys.iter_mut().filter(|key| key.ordered) {
+            for kind in ["at_most", "row_at_most", "at_least", "row_at_least", "between", "rows_between"] {
+                let name = format!("{} {kind} {}", table.member, key.words);
+                key.names.insert(kind, methods.claim(&name, Case::Snake));
+            }
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Keys, references and load options in generated C and Rust.
+//! Keys, references and load options in generated code.
 
 use serde_json::json;
 
@@ -73,6 +73,11 @@ fn every_kind_is_followed(language: Language) {
 #[test]
 fn c_follows_every_kind_of_key_and_reference() {
     every_kind_is_followed(Language::C);
+}
+
+#[test]
+fn cpp_follows_every_kind_of_key_and_reference() {
+    every_kind_is_followed(Language::Cpp);
 }
 
 #[test]

@@ -16,10 +16,10 @@ int main() {
 
     const auto sword = tables.item_by_id(1001), upgrade = tables.upgrade_of_item(tables.item_row_by_id(1001));
     printf("%s is %s and becomes %s\n", sword->name.c_str(), label(sword->rarity).data(), upgrade->name.c_str());
-    assert(tables.item_by_code(upgrade->code)->id == upgrade->id && !tables.item_by_id(7));
+    assert((*tables.item_by_code(upgrade->code)).id == upgrade->id && !tables.item_by_id(7));
     size_t legendary = 0, tags = 0;
     for (const auto& item : tables.item) legendary += item.rarity == Rarity::Legendary, tags += item.tags.size();
-    assert(sword->tags[1] == "blade" && sword->price.value_or(0) == 12 && !tables.item_by_id(1003)->price);
+    assert(sword->tags[1] == "blade" && sword->price.value_or(0) == 12 && !(*tables.item_by_id(1003)).price);
     printf("%zu of %zu items are legendary, with %zu tags in all\n", legendary, tables.item.size(), tags);
 
     size_t row = 0;
@@ -32,10 +32,10 @@ int main() {
            music.c_str(), tables.monster_by_zone(zone->code).size());
     for (size_t drop : tables.drop_rows_by_monster(boss.id)) {
         assert(tables.drop_row_by_monster_and_item(boss.id, tables.drop[drop].item) == drop);
-        printf("drops %d %s\n", tables.drop[drop].count, tables.item_of_drop(drop)->name.c_str());
+        printf("drops %d %s\n", tables.drop[drop].count, (*tables.item_of(tables.drop[drop])).name.c_str());
     }
     for (size_t day = 0; day != tables.festival[1].daily_gifts.size(); ++day) {
-        const auto gift = tables.daily_gifts_of_festival(1, day);
+        const auto gift = tables.daily_gifts_of(tables.festival[1], day);
         printf("gift %d\n", gift ? gift->id : 0);
     }
     printf("level 10 takes %lld\n", static_cast<long long>(tables.level_by_level(10)->experience));
