@@ -24,7 +24,11 @@
 
 // Initialisers that stay whole when their structs gain members.
 #define TCB_SCHEMA(name, row_size, fields, field_count, keys, key_count) \
-    {sizeof(tcb_schema), name, row_size, fields, field_count, keys, key_count}
+    TCB_SCHEMA_WITH(name, row_size, fields, field_count, keys, key_count, NULL, 0, NULL, 0)
+#define TCB_SCHEMA_WITH(name, row_size, fields, field_count, keys, key_count, lists, list_count, defaults, \
+                        default_count) \
+    {sizeof(tcb_schema), name, row_size, fields, field_count, keys, key_count, lists, list_count, defaults, \
+     default_count}
 #define TCB_LOAD_OPTIONS(layout) {sizeof(tcb_load_options), layout, TCB_STRINGS_COPIED, NULL}
 
 // Code for 0.1 names this type. Asking for a file that does not exist stops the compiler after this one line.
@@ -47,6 +51,10 @@
 
 // A flag of a field: a file that lacks the column is refused, rather than read as zero, empty or absent.
 #define TCB_FIELD_REQUIRED 1
+
+// A flag of an array: a row that has a value twice is refused. That makes it a set, or the key of a map.
+// Its elements are neither floats nor optional.
+#define TCB_FIELD_DISTINCT 2
 
 // The most fields in one key.
 #define TCB_KEY_FIELDS 4
@@ -228,6 +236,21 @@ typedef struct tcb_matches {
     uint32_t count;
 } tcb_matches;
 
+// One field of a loaded table. It points into the arena, and not into the `tcb_table`.
+// Reading takes constant time in every layout. A scalar is element 0 of its row, and a row or an element
+// that is out of range is absent and empty.
+typedef struct tcb_reader {
+    uint64_t opaque[20];
+    // The first row's cell, laid out as `tcb_field` or `tcb_list` says; null in the compact layout.
+    const void *cells;
+    // The bytes from one cell to the next. In the layout of columns, the cells are a plain array.
+    size_t stride;
+    // For a field of codes, the number of strings that they stand for.
+    size_t codes;
+    // Whether the file had the column. If not, every value is the default, or else zero, empty or absent.
+    bool in_file;
+} tcb_reader;
+
 // One column, and where it goes. In memory, as C lays them out:
 // - an optional is `struct { T value; bool present; }`;
 // - an array is `struct { const T *data; size_t size; }`, or `T[length]` if it is inline;
@@ -237,13 +260,13 @@ typedef struct tcb_field {
     uint32_t tag;
     // Used only in errors. It may be null.
     const char *name;
-    // Where it lies in a row. The other layouts ignore it.
+    // Where it lies in a row, or for a member of a `tcb_list` in a record. The other layouts ignore it.
     size_t offset;
     // What each value is.
     tcb_type value_type;
     // Any of `TCB_ARRAY`, `TCB_OPTIONAL` and `TCB_HOLES`. The column must have the same.
     uint8_t shape;
-    // 0 or `TCB_FIELD_REQUIRED`.
+    // Any of `TCB_FIELD_REQUIRED` and `TCB_FIELD_DISTINCT`.
     uint16_t flags;
     // Above 0, the array is inline, and a present row with another number of elements is refused.
     uint32_t length;
@@ -257,6 +280,37 @@ typedef struct tcb_key {
     // Any of `TCB_KEY_MANY`, `TCB_KEY_HASHED` and `TCB_KEY_ORDERED`.
     uint32_t flags;
 } tcb_key;
+
+// A list of records: consecutive fields that are arrays, and in each row equally long. Their shape is
+// `TCB_ARRAY`, with `TCB_HOLES` for a member that is optional. One that the file lacks has the length of the others.
+//
+// In the layout of rows the list is one `struct { const Record *data; size_t size; }`. In the other layouts each
+// field stays an array of its own. Either way, readers, keys and references take each as an array.
+typedef struct tcb_list {
+    // The place of its first member among the schema's fields.
+    size_t first_field;
+    // The number of its members.
+    size_t field_count;
+    // Where it lies in a row. The other layouts ignore it.
+    size_t offset;
+    // The `sizeof` of one record, at most 65,535. The other layouts ignore it.
+    size_t record_size;
+} tcb_list;
+
+// What each value of a field is if the file lacks its column; an optional is then present. The only arrays that
+// can have one are the members of a list. The field's type says which of the three values counts.
+typedef struct tcb_default {
+    // The field's place in the schema.
+    size_t field;
+    // For an integer, enum, bool, date or duration. It must fit the type.
+    int64_t integer;
+    // For a `float` or a `double`.
+    double real;
+    // For a string or a code, its UTF-8; for a uuid, its sixteen bytes.
+    const void *bytes;
+    // The number of `bytes`.
+    size_t size;
+} tcb_default;
 
 // A table's fields and keys, which later calls know by their places in these lists. Loaders, tables and
 // errors point into it, so make it a constant.
@@ -275,6 +329,14 @@ typedef struct tcb_schema {
     const struct tcb_key *keys;
     // The number of keys.
     size_t key_count;
+    // The lists of records, in the order of their fields.
+    const struct tcb_list *lists;
+    // The number of lists.
+    size_t list_count;
+    // The defaults, in the order of their fields.
+    const struct tcb_default *defaults;
+    // The number of defaults.
+    size_t default_count;
 } tcb_schema;
 
 // How a table lies in memory: one of `TCB_LAYOUT_*`.
@@ -326,21 +388,6 @@ typedef struct tcb_loader {
 typedef struct tcb_check {
     uint64_t opaque[128];
 } tcb_check;
-
-// One field of a loaded table. It points into the arena, and not into the `tcb_table`.
-// Reading takes constant time in every layout. A scalar is element 0 of its row, and a row or an element
-// that is out of range is absent and empty.
-typedef struct tcb_reader {
-    uint64_t opaque[20];
-    // The first row's cell, laid out as `tcb_field` says; null in the compact layout.
-    const void *cells;
-    // The bytes from one cell to the next. In the layout of columns, the cells are a plain array.
-    size_t stride;
-    // For a field of codes, the number of strings that they stand for.
-    size_t codes;
-    // Whether the file had the column. If not, every row is zero, empty or absent.
-    bool in_file;
-} tcb_reader;
 
 // Sixteen bytes in the order of a .NET `Guid`: the first three groups are little endian.
 typedef struct tcb_uuid {
@@ -529,6 +576,15 @@ typedef struct tcb_uuid {
 // The library reached a state that it should not. Please report it, with the file.
 #define TCB_ERROR_INTERNAL 48
 
+// Row `found`, counted from 0, has the value `expected`, which does not fit its narrow field.
+#define TCB_ERROR_OUT_OF_RANGE 49
+
+// In row `found`, counted from 0, a member of a list has another length than the member with the tag `expected`.
+#define TCB_ERROR_UNEQUAL_LENGTHS 50
+
+// In row `found` of a set or a map, element `expected` repeats an earlier one. Both count from 0.
+#define TCB_ERROR_DUPLICATE_ELEMENT 51
+
 // Argument number `found`, counted from 1, is null.
 #define TCB_ERROR_NULL_ARGUMENT 100
 
@@ -579,6 +635,22 @@ typedef struct tcb_uuid {
 
 // The same as a `uint32_t`.
 #define TCB_TYPE_CODE32 11
+
+// An `int8_t`, from an i32 or varint column, so also a narrow enum. Loading refuses a value that does not fit.
+// This and the four after it are for the fields of tables; `tcb_column_read` refuses them.
+#define TCB_TYPE_I8 12
+
+// The same as a `uint8_t`.
+#define TCB_TYPE_U8 13
+
+// The same as an `int16_t`.
+#define TCB_TYPE_I16 14
+
+// The same as a `uint16_t`.
+#define TCB_TYPE_U16 15
+
+// The same as a `uint32_t`, also from an i64 column.
+#define TCB_TYPE_U32 16
 
 #ifdef __cplusplus
 extern "C" {
@@ -705,6 +777,12 @@ tcb_status tcb_find_between(const struct tcb_index *index,
                             size_t count,
                             struct tcb_matches *matches);
 
+// The first element of a row's array that equals `key`, found by going through it. For a map, ask its key, and
+// read the other members at the same element. `TCB_NO_ROW` if there is none, or an argument is unusable.
+uint32_t tcb_find_element(const struct tcb_reader *reader,
+                          size_t row,
+                          const struct tcb_key_part *key);
+
 // Finds the exact bytes that `tcb_load` will take. `options` may be null.
 //
 // The free part of `scratch` is used for DICT_SEG strings and for keys that do not simply count up, and an
@@ -768,7 +846,8 @@ tcb_status tcb_load_step_compact(struct tcb_loader *loader,
                                  struct tcb_error *error);
 
 // Checks that every value of the `field` at this place in the table's schema is in `target`, a key of one field.
-// Absent values, and all of a field that the file lacked, refer to nothing. `flags` is 0 or `TCB_REFERENCE_NONE`.
+// Absent values, and all of a field that the file lacked and that has no default, refer to nothing.
+// `flags` is 0 or `TCB_REFERENCE_NONE`.
 // A value that the target lacks is `TCB_ERROR_DANGLING_REFERENCE`.
 tcb_status tcb_check_references(const struct tcb_table *table,
                                 size_t field,
@@ -790,7 +869,8 @@ tcb_status tcb_check_step(struct tcb_check *check,
                           struct tcb_error *error);
 
 // Gives the rows of `target` that one value of a field refers to. A scalar is element 0 of its row.
-// There are none if the value is absent, if the file lacked the field, or if the target lacks the key.
+// There are none if the value is absent, if the file lacked a field with no default, or if the target
+// lacks the key.
 tcb_status tcb_follow(const struct tcb_reader *field,
                       size_t row,
                       size_t element,

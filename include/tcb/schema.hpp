@@ -191,6 +191,10 @@ inline constexpr tcb_schema schema = {
     std::size(detail::description<Row>.fields),
     detail::description<Row>.keys,
     detail::description<Row>.key_count,
+    nullptr,
+    0,
+    nullptr,
+    0,
 };
 
 namespace detail {

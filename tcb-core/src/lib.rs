@@ -54,15 +54,16 @@ pub use kernels::Kernels;
 pub use load::OwnedTable;
 pub use load::{LoadOptions, Loader, Measurement, load, load_as, measure, measure_as};
 pub use terms::{
-    Date, Describe, Duration, Error, ErrorKind, Field, FieldType, Key, Layout, Limits, MESSAGE_CAPACITY,
-    Message, Options, PointerWidth, Result, Schema, TableError, Uuid, Value, ValueType, format,
+    Constant, Date, Describe, Duration, Error, ErrorKind, Field, FieldType, Key, Layout, Limits, ListMember,
+    MESSAGE_CAPACITY, Message, Options, PointerWidth, Result, Schema, TableError, Uuid, Value, ValueType,
+    format,
 };
 pub use view::{
-    Elements, FieldView, Index, KeyPart, Lookup, Matches, Member, Optional, Reader, Row, Rows, Scalar, Slice,
-    Str, Table,
+    Elements, Entry, FieldView, Index, KeyPart, Leaves, Lookup, Map, Matches, Member, Optional, Reader, Row,
+    Rows, Scalar, Set, Slice, Str, Table, U8, U16, U32,
 };
 #[doc(hidden)]
-pub use view::{Group, flatten};
+pub use view::{Group, Literal, flatten};
 #[cfg(feature = "envelope")]
 pub use wire::envelope;
 pub use wire::{Column, Columns, File, Header};

@@ -69,6 +69,10 @@ impl Argument {
         Self::output(position, start, count.saturating_mul(size)).with(ALIGN, align - 1)
     }
 
+    pub(crate) fn span(&self) -> Span {
+        self.span
+    }
+
     pub(crate) fn size(&self) -> usize {
         self.span.size
     }

@@ -1,16 +1,16 @@
 //! Looks rows up by key.
 
 use core::ffi::c_void;
-use core::ptr;
+use core::{ptr, slice};
 
-use tcb_core::{Index, KeyPart, Matches};
+use tcb_core::{FieldView, Index, KeyPart, Matches};
 
 use crate::arguments::{input, query};
 use crate::schema::TCB_KEY_FIELDS;
 use crate::span::Span;
 use crate::state::{Kind, State};
 use crate::status::{TCB_ERROR_INVALID_ARGUMENT, TCB_ERROR_OVERLAPPING_ARGUMENT, TCB_OK, tcb_status};
-use crate::table::tcb_table;
+use crate::table::{tcb_reader, tcb_table};
 
 /// Stands where a row's number would, if there is no such row.
 pub const TCB_NO_ROW: u32 = 0xFFFF_FFFF;
@@ -112,7 +112,7 @@ pub unsafe extern "C" fn tcb_find_all(
     unsafe {
         query(index, matches, 1, |index| {
             let mut room = NO_PARTS;
-            let key = read_key(index, parts, count, Span::of(matches, 1), &mut room);
+            let key = read_key(index.fields(), parts, count, Span::of(matches, 1), &mut room);
             key.map(|key| matches.write(index.find_all(key).into())).err().unwrap_or(TCB_OK)
         })
     }
@@ -155,8 +155,8 @@ pub unsafe extern "C" fn tcb_find_between(
         query(index, matches, 1, |index| {
             let (mut low_room, mut high_room, out) = (NO_PARTS, NO_PARTS, Span::of(matches, 1));
             match (
-                read_key(index, low, count, out, &mut low_room),
-                read_key(index, high, count, out, &mut high_room),
+                read_key(index.fields(), low, count, out, &mut low_room),
+                read_key(index.fields(), high, count, out, &mut high_room),
             ) {
                 (Ok(low), Ok(high)) => matches.write(index.between(low, high).into()),
                 (Err(status), _) | (_, Err(status)) => return status,
@@ -164,6 +164,24 @@ pub unsafe extern "C" fn tcb_find_between(
             TCB_OK
         })
     }
+}
+
+/// The first element of a row's array that equals `key`, found by going through it. For a map, ask its key, and
+/// read the other members at the same element. `TCB_NO_ROW` if there is none, or an argument is unusable.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tcb_find_element(
+    reader: *const tcb_reader,
+    row: usize,
+    key: *const tcb_key_part,
+) -> u32 {
+    let mut room = NO_PARTS;
+    // SAFETY: `checked` and `read_key` check every pointer.
+    self::row(unsafe {
+        State::checked(reader).ok().and_then(|field| {
+            let key = read_key(slice::from_ref(field), key, 1, Span::default(), &mut room).ok()?;
+            field.position(row, *key.first()?)
+        })
+    })
 }
 
 #[inline(always)]
@@ -176,9 +194,9 @@ unsafe fn find_near(
     let mut room = NO_PARTS;
     // SAFETY: `checked` and `read_key` check every pointer.
     row(unsafe {
-        State::checked(index)
-            .ok()
-            .and_then(|index| find(index, read_key(index, parts, count, Span::default(), &mut room).ok()?))
+        State::checked(index).ok().and_then(|index| {
+            find(index, read_key(index.fields(), parts, count, Span::default(), &mut room).ok()?)
+        })
     })
 }
 
@@ -187,7 +205,7 @@ const NO_PARTS: [KeyPart<'static>; TCB_KEY_FIELDS] = [KeyPart::Int(0); TCB_KEY_F
 /// Checks a caller's parts, which must lie apart from `out`, and converts them into `room`.
 #[inline]
 unsafe fn read_key<'r>(
-    index: &Index,
+    fields: &[FieldView],
     parts: *const tcb_key_part,
     count: usize,
     out: Span,
@@ -209,7 +227,7 @@ unsafe fn read_key<'r>(
             // SAFETY: it is not null, and the caller vouches for its size.
             let bytes: &[u8] = unsafe { input(bytes.cast(), size) };
             is_apart(Span::bytes(bytes))?;
-            let is_float = index.fields().get(place).is_some_and(|field| field.field_type().value.is_float());
+            let is_float = fields.get(place).is_some_and(|field| field.field_type().value.is_float());
             *part = match bytes.try_into() {
                 Ok(double) if is_float => f64::from_ne_bytes(double).into(),
                 _ => KeyPart::Bytes(bytes),

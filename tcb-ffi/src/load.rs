@@ -91,13 +91,15 @@ impl Request {
     unsafe fn admit(&self, out: Argument, call: &mut Call) -> bool {
         // SAFETY: the caller vouches for the memory of the arguments.
         unsafe {
-            let [fields, keys] = tcb_schema::lists(2, self.schema);
+            let [fields, keys, lists, defaults] = tcb_schema::arrays(2, self.schema);
             let measured = peek(self.options).map_or(ptr::null(), |options| options.measured);
             let arguments = [
                 Argument::state(1, self.file),
                 Argument::input(2, self.schema, 1),
                 fields,
                 keys,
+                lists,
+                defaults,
                 Argument::optional(3, self.options),
                 if measured.is_null() {
                     Argument::optional(3, measured)
@@ -120,6 +122,10 @@ impl Request {
         // SAFETY: the arguments have been checked.
         let (schema, given) = unsafe { (&*self.schema, self.options.as_ref().unwrap_or(&DEFAULT)) };
         sized::<tcb_schema>(schema.size, 2, report)?;
+        // SAFETY: as above.
+        if !unsafe { Checked::new(schema).is_sound(tcb_arena::free_bytes(4, self.arena).span()) } {
+            return Err(report.invalid(2));
+        }
         sized::<tcb_load_options>(given.size, 3, report)?;
         let options = Options::new(match (given.layout, compact) {
             (TCB_LAYOUT_ROWS, None | Some(false)) => Layout::Rows,

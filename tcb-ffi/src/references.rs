@@ -54,7 +54,8 @@ impl Reference {
 }
 
 /// Checks that every value of the `field` at this place in the table's schema is in `target`, a key of one field.
-/// Absent values, and all of a field that the file lacked, refer to nothing. `flags` is 0 or `TCB_REFERENCE_NONE`.
+/// Absent values, and all of a field that the file lacked and that has no default, refer to nothing.
+/// `flags` is 0 or `TCB_REFERENCE_NONE`.
 /// A value that the target lacks is `TCB_ERROR_DANGLING_REFERENCE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tcb_check_references(
@@ -120,7 +121,8 @@ pub unsafe extern "C" fn tcb_check_step(
 }
 
 /// Gives the rows of `target` that one value of a field refers to. A scalar is element 0 of its row.
-/// There are none if the value is absent, if the file lacked the field, or if the target lacks the key.
+/// There are none if the value is absent, if the file lacked a field with no default, or if the target
+/// lacks the key.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tcb_follow(
     field: *const tcb_reader,

@@ -1,16 +1,20 @@
 //! A schema as C writes it.
 
-use core::ffi::c_char;
+use core::ffi::{c_char, c_void};
 use core::ptr;
 
-use tcb_core::{Describe, Field, FieldType, Key, ValueType};
+use tcb_core::{Constant, Describe, Field, FieldType, Key, ListMember, ValueType};
 
 use crate::arguments::{Argument, input, peek};
 use crate::error::tcb_error;
+use crate::span::Span;
 use crate::value::{TCB_ARRAY, TCB_HOLES, TCB_OPTIONAL, tcb_type};
 
 /// A flag of a field: a file that lacks the column is refused, rather than read as zero, empty or absent.
 pub const TCB_FIELD_REQUIRED: u16 = 1;
+/// A flag of an array: a row that has a value twice is refused. That makes it a set, or the key of a map.
+/// Its elements are neither floats nor optional.
+pub const TCB_FIELD_DISTINCT: u16 = 2;
 
 /// One column, and where it goes. In memory, as C lays them out:
 /// - an optional is `struct { T value; bool present; }`;
@@ -22,16 +26,49 @@ pub struct tcb_field {
     pub tag: u32,
     /// Used only in errors. It may be null.
     pub name: *const c_char,
-    /// Where it lies in a row. The other layouts ignore it.
+    /// Where it lies in a row, or for a member of a `tcb_list` in a record. The other layouts ignore it.
     pub offset: usize,
     /// What each value is.
     pub value_type: tcb_type,
     /// Any of `TCB_ARRAY`, `TCB_OPTIONAL` and `TCB_HOLES`. The column must have the same.
     pub shape: u8,
-    /// 0 or `TCB_FIELD_REQUIRED`.
+    /// Any of `TCB_FIELD_REQUIRED` and `TCB_FIELD_DISTINCT`.
     pub flags: u16,
     /// Above 0, the array is inline, and a present row with another number of elements is refused.
     pub length: u32,
+}
+
+/// A list of records: consecutive fields that are arrays, and in each row equally long. Their shape is
+/// `TCB_ARRAY`, with `TCB_HOLES` for a member that is optional. One that the file lacks has the length of the others.
+///
+/// In the layout of rows the list is one `struct { const Record *data; size_t size; }`. In the other layouts each
+/// field stays an array of its own. Either way, readers, keys and references take each as an array.
+#[repr(C)]
+pub struct tcb_list {
+    /// The place of its first member among the schema's fields.
+    pub first_field: usize,
+    /// The number of its members.
+    pub field_count: usize,
+    /// Where it lies in a row. The other layouts ignore it.
+    pub offset: usize,
+    /// The `sizeof` of one record, at most 65,535. The other layouts ignore it.
+    pub record_size: usize,
+}
+
+/// What each value of a field is if the file lacks its column; an optional is then present. The only arrays that
+/// can have one are the members of a list. The field's type says which of the three values counts.
+#[repr(C)]
+pub struct tcb_default {
+    /// The field's place in the schema.
+    pub field: usize,
+    /// For an integer, enum, bool, date or duration. It must fit the type.
+    pub integer: i64,
+    /// For a `float` or a `double`.
+    pub real: f64,
+    /// For a string or a code, its UTF-8; for a uuid, its sixteen bytes.
+    pub bytes: *const c_void,
+    /// The number of `bytes`.
+    pub size: usize,
 }
 
 /// The most fields in one key.
@@ -73,24 +110,34 @@ pub struct tcb_schema {
     pub keys: *const tcb_key,
     /// The number of keys.
     pub key_count: usize,
+    /// The lists of records, in the order of their fields.
+    pub lists: *const tcb_list,
+    /// The number of lists.
+    pub list_count: usize,
+    /// The defaults, in the order of their fields.
+    pub defaults: *const tcb_default,
+    /// The number of defaults.
+    pub default_count: usize,
 }
 
 impl tcb_schema {
-    /// The lists of fields and keys, as arguments beside the struct itself.
+    /// The arrays that it points to, as arguments beside the struct itself.
     #[inline(always)]
-    pub(crate) unsafe fn lists(position: u8, schema: *const Self) -> [Argument; 2] {
+    pub(crate) unsafe fn arrays(position: u8, schema: *const Self) -> [Argument; 4] {
         // SAFETY: the caller vouches for the memory of the arguments.
         match unsafe { peek(schema) } {
             Some(schema) => [
                 Argument::input(position, schema.fields, schema.field_count),
                 Argument::input(position, schema.keys, schema.key_count),
+                Argument::input(position, schema.lists, schema.list_count),
+                Argument::input(position, schema.defaults, schema.default_count),
             ],
-            None => [Argument::optional(position, ptr::null::<u8>()); 2],
+            None => [Argument::optional(position, ptr::null::<u8>()); 4],
         }
     }
 }
 
-/// A schema whose lists have been checked as arguments.
+/// A schema whose arrays have been checked as arguments.
 #[derive(Clone, Copy)]
 pub(crate) struct Checked(&'static tcb_schema);
 
@@ -103,6 +150,38 @@ impl Checked {
     fn fields(self) -> &'static [tcb_field] {
         // SAFETY: see `new`.
         unsafe { input(self.0.fields, self.0.field_count) }
+    }
+
+    fn lists(self) -> &'static [tcb_list] {
+        // SAFETY: see `new`.
+        unsafe { input(self.0.lists, self.0.list_count) }
+    }
+
+    fn defaults(self) -> &'static [tcb_default] {
+        // SAFETY: see `new`.
+        unsafe { input(self.0.defaults, self.0.default_count) }
+    }
+
+    /// Whether the lists and defaults name fields that exist, in order, and no default lies in the `written` bytes.
+    pub(crate) fn is_sound(self, written: Span) -> bool {
+        let mut next = 0;
+        for &tcb_list { first_field, field_count, .. } in self.lists() {
+            let end = first_field.wrapping_add(field_count);
+            if first_field < next || end <= first_field || end > self.0.field_count {
+                return false;
+            }
+            next = end;
+        }
+        next = 0;
+        for &tcb_default { field, bytes, size, .. } in self.defaults() {
+            let is_usable = size == 0 || !bytes.is_null() && size <= isize::MAX as usize;
+            let is_apart = !Span::of(bytes.cast::<u8>(), size).overlaps(written);
+            if !(next..self.0.field_count).contains(&field) || !is_usable || !is_apart {
+                return false;
+            }
+            next = field + 1;
+        }
+        true
     }
 
     /// Adds the names of the table and of the field that the error is about.
@@ -126,8 +205,22 @@ impl Describe for Checked {
         (of.array, of.length) = (shape & TCB_ARRAY != 0, length);
         (of.nullable, of.element_nullable) = (shape & TCB_OPTIONAL != 0, shape & TCB_HOLES != 0);
         let mut field = Field::new(tag, "", of, offset);
-        field.required = flags != 0;
-        (shape <= TCB_ARRAY | TCB_OPTIONAL | TCB_HOLES && flags <= TCB_FIELD_REQUIRED).then_some(field)
+        (field.required, field.distinct) = (flags & TCB_FIELD_REQUIRED != 0, flags & TCB_FIELD_DISTINCT != 0);
+        if let Some(list) =
+            self.lists().iter().find(|list| index.wrapping_sub(list.first_field) < list.field_count)
+        {
+            field.member = Some(ListMember::new(index == list.first_field, offset, list.record_size));
+            field.offset = list.offset;
+        }
+        field.default =
+            self.defaults().iter().find(|default| default.field == index).map(|default| match of.value {
+                value if value.is_integer() => Constant::Int(default.integer),
+                value if value.is_float() => Constant::Float(default.real),
+                // SAFETY: `is_sound` has checked the pointer and the size.
+                _ => Constant::Bytes(unsafe { input(default.bytes.cast(), default.size) }),
+            });
+        (shape <= TCB_ARRAY | TCB_OPTIONAL | TCB_HOLES && flags <= TCB_FIELD_REQUIRED | TCB_FIELD_DISTINCT)
+            .then_some(field)
     }
 
     fn key_count(&self) -> usize {

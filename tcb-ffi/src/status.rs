@@ -105,6 +105,12 @@ pub const TCB_ERROR_BAD_SCHEMA: tcb_status = 46;
 pub const TCB_ERROR_MISUSE: tcb_status = 47;
 /// The library reached a state that it should not. Please report it, with the file.
 pub const TCB_ERROR_INTERNAL: tcb_status = 48;
+/// Row `found`, counted from 0, has the value `expected`, which does not fit its narrow field.
+pub const TCB_ERROR_OUT_OF_RANGE: tcb_status = 49;
+/// In row `found`, counted from 0, a member of a list has another length than the member with the tag `expected`.
+pub const TCB_ERROR_UNEQUAL_LENGTHS: tcb_status = 50;
+/// In row `found` of a set or a map, element `expected` repeats an earlier one. Both count from 0.
+pub const TCB_ERROR_DUPLICATE_ELEMENT: tcb_status = 51;
 /// Argument number `found`, counted from 1, is null.
 pub const TCB_ERROR_NULL_ARGUMENT: tcb_status = 100;
 /// Argument number `found` is not aligned for its type.

@@ -51,13 +51,13 @@ impl tcb_table {
 #[repr(C)]
 pub struct tcb_reader {
     opaque: [u64; 20],
-    /// The first row's cell, laid out as `tcb_field` says; null in the compact layout.
+    /// The first row's cell, laid out as `tcb_field` or `tcb_list` says; null in the compact layout.
     pub cells: *const c_void,
     /// The bytes from one cell to the next. In the layout of columns, the cells are a plain array.
     pub stride: usize,
     /// For a field of codes, the number of strings that they stand for.
     pub codes: usize,
-    /// Whether the file had the column. If not, every row is zero, empty or absent.
+    /// Whether the file had the column. If not, every value is the default, or else zero, empty or absent.
     pub in_file: bool,
 }
 

@@ -31,6 +31,17 @@ pub const TCB_TYPE_CODE8: tcb_type = 9;
 pub const TCB_TYPE_CODE16: tcb_type = 10;
 /// The same as a `uint32_t`.
 pub const TCB_TYPE_CODE32: tcb_type = 11;
+/// An `int8_t`, from an i32 or varint column, so also a narrow enum. Loading refuses a value that does not fit.
+/// This and the four after it are for the fields of tables; `tcb_column_read` refuses them.
+pub const TCB_TYPE_I8: tcb_type = 12;
+/// The same as a `uint8_t`.
+pub const TCB_TYPE_U8: tcb_type = 13;
+/// The same as an `int16_t`.
+pub const TCB_TYPE_I16: tcb_type = 14;
+/// The same as a `uint16_t`.
+pub const TCB_TYPE_U16: tcb_type = 15;
+/// The same as a `uint32_t`, also from an i64 column.
+pub const TCB_TYPE_U32: tcb_type = 16;
 
 /// A shape: each row holds any number of values.
 pub const TCB_ARRAY: u8 = 1;

@@ -132,7 +132,7 @@ void digests_hold(const Sample& sample) {
     static bool in_steps = false;
     size_t row_size = 0;
     const auto fields = fields_of(open_file(sample.bytes), sample.digests.size(), row_size);
-    const tcb_schema schema{sizeof schema, nullptr, row_size, fields.data(), fields.size(), nullptr, 0};
+    const tcb_schema schema = TCB_SCHEMA(nullptr, row_size, fields.data(), fields.size(), nullptr, 0);
     for (int layout : {TCB_LAYOUT_ROWS, TCB_LAYOUT_COLUMNS, TCB_LAYOUT_COMPACT}) {
         // The copy of the file is gone before the table is read.
         Bytes memory;

@@ -1,9 +1,10 @@
 //! Starts an image: checks the schema, takes the first memory, and writes the records.
 
+use super::details;
 use super::filling::Filling;
 use super::schema_check::{bad, check_counts, check_fields, check_key};
 use super::site::{Site, put};
-use crate::image::{FieldRecord, TableRecord, record, record_mut};
+use crate::image::{Details, FieldRecord, TableRecord, record, record_mut};
 use crate::kernels::Kernels;
 use crate::terms::{Describe, Field, Key, Layout};
 use crate::wire::{Context, OrInternal, Outcome};
@@ -19,7 +20,12 @@ pub fn begin(site: &mut Site, context: &mut Context, schema: &dyn Describe) -> O
         for number in 0..keys {
             check_key(context, schema.key(number.into()), schema)?;
         }
-        return take_memory(site, context);
+        take_memory(site, context)?;
+        for number in 0..fields {
+            let field = schema.field(number.into()).ok_or_else(|| bad(context, 0))?;
+            details::add(site, context, schema, &field)?;
+        }
+        return Ok(());
     }
     site.space.need(context, site.settings.peak.into())?;
     take_memory(site, context)?;
@@ -45,15 +51,17 @@ fn take_memory(site: &mut Site, context: &mut Context) -> Outcome {
 
 /// Copies the schema. The copy is what gets checked, so that nothing depends on it answering the same twice.
 fn write(site: &mut Site, context: &mut Context, schema: &dyn Describe) -> Outcome {
-    let (table, memory) = (&site.table, site.arena.free_bytes());
-    put(context, memory, 0, table)?;
+    let table = &{ site.table };
+    put(context, site.arena.free_bytes(), 0, table)?;
     for number in 0..table.fields {
         let field = schema.field(number.into()).ok_or_else(|| bad(context, 0))?;
         let offset = table.placed_row_size().map_or(0, |_| u32::try_from(field.offset).unwrap_or(u32::MAX));
-        let record =
+        let mut record =
             FieldRecord::new(field.tag, field.of, field.required, table.cells.saturating_add(offset));
-        put(context, memory, TableRecord::field_at(number), &record)?;
+        record.details = details::add(site, context, schema, &field)?;
+        put(context, site.arena.free_bytes(), TableRecord::field_at(number), &record)?;
     }
+    let memory = site.arena.free_bytes();
     check_fields(context, &Copied { memory, table }, table.placed_row_size(), site.settings.pointer)?;
     for number in 0..table.keys {
         let key = check_key(context, schema.key(number.into()), &Copied { memory, table })?;
@@ -80,7 +88,12 @@ impl Describe for Copied<'_> {
     fn field(&self, index: usize) -> Option<Field<'_>> {
         let record: &FieldRecord = record(self.memory, TableRecord::field_at(index as u16))
             .filter(|_| index < self.field_count())?;
-        Some(Field::new(record.tag, "", record.of, (record.cells - self.table.cells) as usize))
+        let mut field = Field::new(record.tag, "", record.of, (record.cells - self.table.cells) as usize);
+        if record.details != 0 {
+            let details = Details::of(self.memory, record)?;
+            (field.distinct, field.member) = (details.distinct, details.member());
+        }
+        Some(field)
     }
 
     fn key_count(&self) -> usize {

@@ -4,13 +4,14 @@ use bytemuck::{
     CheckedBitPattern, NoUninit, must_cast, must_cast_slice, must_cast_slice_mut, try_cast_slice,
 };
 
+use super::narrow;
 use super::plane::{Plane, view};
 use super::site::OpenField;
 use super::window::WINDOW_WORDS;
 use crate::decode::Parts;
-use crate::image::{FieldRecord, TableRecord};
-use crate::kernels::{CHUNK, head, part, part_mut};
-use crate::terms::{ErrorKind, PointerWidth, ValueType};
+use crate::image::{Details, FieldRecord, TableRecord};
+use crate::kernels::{CHUNK, head, part, part_mut, partition_point, read};
+use crate::terms::{ErrorKind, Impossible, PointerWidth, ValueType};
 use crate::wire::{Block, Context, File, OrInternal, Outcome, Values};
 
 /// A field between being opened and being full. It waits in scratch, and has one size on every target.
@@ -55,7 +56,10 @@ impl Filling {
         let (record, of) = (field.record, field.record.of);
         let cell = of.cell(PointerWidth::NATIVE);
         let stride = table.placed_row_size().unwrap_or(cell.size);
-        let slots = if of.is_slice() {
+        let Details { record_size, member_offset, .. } = field.details;
+        let slots = if record_size != 0 {
+            Plane::evenly(record.elements + u32::from(member_offset), record_size.into())
+        } else if of.is_slice() {
             Plane::evenly(record.elements, cell.element)
         } else if !of.array {
             Plane::evenly(record.cells, stride)
@@ -123,6 +127,8 @@ impl Filling {
                 .store_views(context.kernels, canvas.image, self.slot, head(codes, count), spans, text)
                 .or_internal(context)?;
             context.spend(count);
+        } else if of.value.is_narrow() {
+            count = self.step_narrow(block, context, canvas, wanted)?;
         } else if slots.is_packed_with(size) {
             let at = slots.first as usize + self.slot as usize * size;
             let out = part_mut(canvas.image, at, wanted * size).or_internal(context)?;
@@ -141,6 +147,37 @@ impl Filling {
         self.slot += count as u32;
         self.pending -= count as u32;
         Ok(())
+    }
+
+    #[inline(never)]
+    fn step_narrow(
+        &mut self,
+        block: &Block,
+        context: &mut Context,
+        canvas: &mut Canvas,
+        wanted: usize,
+    ) -> Outcome<usize> {
+        let of = self.record.of.value;
+        let (words, misfit) =
+            narrow::step(&mut self.parts.values, block, context, of, canvas.window, wanted)?;
+        if let Some(misfit) = misfit {
+            return Err(misfit.fail(context, self.row_of(canvas.image, self.slot + misfit.index)));
+        }
+        self.slots.store_low_bytes(canvas.image, self.slot, of.size(), words).or_internal(context)?;
+        context.spend(words.len());
+        Ok(words.len())
+    }
+
+    /// The row of a pending slot.
+    fn row_of(&self, image: &[u8], slot: u32) -> u32 {
+        let FieldRecord { of, cells, elements, .. } = self.record;
+        if !of.is_slice() {
+            return slot / of.length.max(1);
+        }
+        let address = image.as_ptr().addr() + (elements + slot * self.slots.step) as usize;
+        partition_point(1..self.row, |row| {
+            read::<usize>(image, cells + row * self.stride).certain() <= address
+        }) - 1
     }
 
     /// Callers read these slots as their own types, so each gets zero, or a string that is empty but has an address.
@@ -182,7 +219,7 @@ impl Filling {
         }
         if of.is_slice() {
             let (step, first) =
-                (self.slots.step as usize, canvas.image.as_ptr().addr() + self.slots.first as usize);
+                (self.slots.step as usize, canvas.image.as_ptr().addr() + self.record.elements as usize);
             let mut next = self.slot;
             let stored = cells.store(canvas.image, self.row, lengths, |length| {
                 next += length;

@@ -5,11 +5,15 @@
 
 mod arena;
 mod columns;
+pub(crate) mod details;
 pub(crate) mod directory;
+mod distinct;
 mod entries;
 mod filling;
 mod fit;
 mod index;
+mod lengths;
+mod narrow;
 mod open;
 mod pack;
 mod plane;
@@ -23,7 +27,9 @@ mod window;
 
 pub use arena::{Aligned, Arena};
 pub(crate) use columns::ListColumns;
+pub(crate) use distinct::Distinct;
 pub(crate) use index::Indexing;
+pub(crate) use lengths::Lengths;
 pub(crate) use open::Open;
 pub(crate) use pack::Pack;
 pub use references::ReferenceCheck;

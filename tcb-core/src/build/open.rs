@@ -4,22 +4,21 @@ use super::site::{Job, OpenField, Site};
 use super::space::{Mark, Regions};
 use super::window::Window;
 use crate::decode::{Buffers, Stage};
-use crate::image::TableRecord;
 use crate::kernels::part_mut;
 use crate::terms::format::Element;
 use crate::terms::{ErrorKind, Layout, ValueType};
 use crate::wire::{Context, Mode, OrInternal, Outcome, Progress, Span};
 
 /// Afterwards a string field's spans are at its `entries_at`: in the image if it holds codes, and otherwise in scratch.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Open {
     /// The scratch that was out before the segments took theirs.
     before_segments: Mark,
 }
 
 impl Open {
-    /// Turns to the field whose record is in hand.
-    pub fn new(site: &mut Site, context: &mut Context) -> Outcome<Self> {
+    /// Turns to the field whose record is in hand. It comes before the job.
+    pub fn start(site: &mut Site, context: &mut Context) -> Outcome {
         site.field.column = site.find_column(context, site.field.record.tag);
         site.field.turn_to(context);
         let OpenField { record, column, opener, .. } = &mut site.field;
@@ -37,13 +36,16 @@ impl Open {
             let size = u64::from(site.table.rows) * u64::from(record.of.cell(site.settings.pointer).size);
             record.cells = site.space.resident(context, size, 16)?;
         }
-        Ok(Self { before_segments: site.space.scratch })
+        if !record.in_file {
+            site.field.repeat_default();
+        }
+        Ok(())
     }
 
     fn reserve_dictionary(&mut self, site: &mut Site, context: &mut Context) -> Outcome {
         let (lists, is_compact) = (site.field.opener.dictionary.lists, site.table.layout == Layout::Compact);
         let record = &mut site.field.record;
-        // A missing column reads as one empty string.
+        // A missing column reads as one string: its default, or the empty one.
         record.entries = if record.in_file { lists.entries.count } else { 1 };
         let (codes, spans) = (record.of.value.codes(), u64::from(record.entries) * size_of::<Span>() as u64);
         if record.entries > codes {
@@ -68,13 +70,13 @@ impl Open {
 
     /// The text was written into the gap and is taken only now, which spares a pass to count it.
     fn keep_dictionary(&self, site: &mut Site, context: &mut Context) -> Outcome {
-        let OpenField { record, column, opener, .. } = &mut site.field;
+        let OpenField { record, column, opener, .. } = &site.field;
         let text = match column {
-            None => TableRecord::EMPTY_TEXT as usize,
+            _ if !record.in_file => site.field.default_text(&site.table) as usize,
             Some(column) if record.borrowed => column.block.bytes.as_ptr().expose_provenance(),
-            Some(_) => site.space.resident(context, opener.dictionary.text().into(), 1)? as usize,
+            _ => site.space.resident(context, opener.dictionary.text().into(), 1)? as usize,
         };
-        record.set_text(text);
+        site.field.record.set_text(text);
         site.space.scratch = self.before_segments;
         Ok(())
     }
@@ -102,7 +104,7 @@ impl Job for Open {
 }
 
 fn step_opener(site: &mut Site, context: &mut Context) -> Outcome {
-    let OpenField { record, column, opener, .. } = &mut site.field;
+    let OpenField { record, details, column, opener, .. } = &mut site.field;
     let mut buffers = Buffers::default();
     if opener.stage == Stage::Dictionary {
         let Regions { image, gap, scratch } =
@@ -121,8 +123,8 @@ fn step_opener(site: &mut Site, context: &mut Context) -> Outcome {
         };
         buffers = Buffers { spans: Span::all_in(spans.or_internal(context)?), text: gap, scratch: segments };
     }
-    let Some(column) = column else {
-        buffers.spans.fill(Span::default());
+    let Some(column) = column.as_ref().filter(|_| record.in_file) else {
+        buffers.spans.fill(Span { start: 0, length: details.text_length });
         opener.stage = Stage::Open;
         return Ok(());
     };

@@ -1,11 +1,12 @@
 //! Packs one open field straight from its streams. Each lane takes two passes, one to choose its form and one to write it.
 
 use super::fit::{self, Form, Survey};
+use super::narrow::{self, Misfit};
 use super::site::{Job, OpenField, Site, put, put_bytes};
 use super::space::Regions;
 use super::window::Window;
 use crate::image::{FieldRecord, GROUP, Lane, LaneRecord, Line, Meaning, Part, UNIT, Word};
-use crate::kernels::{CHUNK, head, part};
+use crate::kernels::{CHUNK, head, part, partition_point};
 use crate::terms::format::{Element, Encoding};
 use crate::terms::{ErrorKind, ValueType};
 use crate::wire::{Block, Context, OrInternal, Outcome, Progress, Span, Values};
@@ -68,6 +69,7 @@ impl Pack {
             _ if values.element != record.of.value.element() || values.element == Element::String => {
                 Meaning::Plain
             }
+            _ if record.of.value.is_narrow() => Meaning::Plain,
             Encoding::Whole => Meaning::Whole,
             Encoding::Dict | Encoding::DictRle => known.unwrap_or(Meaning::Indexes),
             _ => Meaning::Plain,
@@ -132,12 +134,29 @@ impl Pack {
         values.entries.wrapping_mul(values.element.raw_size().unwrap_or(0) as u32)
     }
 
-    fn step_words(&mut self, site: &mut Site, block: &Block, context: &mut Context) -> Outcome {
+    fn step_words(
+        &mut self,
+        site: &mut Site,
+        block: &Block,
+        context: &mut Context,
+        window: &mut Window,
+    ) -> Outcome {
         let Regions { image, scratch, .. } =
             site.space.regions(site.arena.free_bytes()).or_internal(context)?;
         // A string field's spans were the last scratch before the buffer.
         let (buffer, spans) = scratch.split_at_mut_checked(BUFFER).or_internal(context)?;
-        self.refill(block, context, buffer, Span::all_in(spans))?;
+        let record = &site.field.record;
+        if self.part != Part::Values || !record.of.value.is_narrow() {
+            self.refill(block, context, buffer, Span::all_in(spans))?;
+        } else if let Some(misfit) = self.refill_narrow(block, context, buffer, record.of.value, window)?
+            && !site.space.dry
+        {
+            let ends = || Lane::new(image, record.cells, Part::ArrayEnds);
+            let is_before = |row: u32| ends().get::<u32>(row as usize) <= misfit.index;
+            let row =
+                if record.of.array { partition_point(0..site.table.rows, is_before) } else { misfit.index };
+            return Err(misfit.fail(context, row));
+        }
         let is_full = (self.reached.buffered as usize) << self.word_scale() == BUFFER;
         if !is_full && self.source.stream.left > 0 {
             return Ok(());
@@ -175,6 +194,27 @@ impl Pack {
             context.lanes::<u32>(fresh)?.iter_mut().for_each(|flag| *flag = u32::from(*flag != 0));
         }
         Ok(())
+    }
+
+    /// The same for a field that is narrower than its column. A misfit's index counts from the field's first value.
+    #[inline(never)]
+    fn refill_narrow(
+        &mut self,
+        block: &Block,
+        context: &mut Context,
+        buffer: &mut [u8],
+        of: ValueType,
+        window: &mut Window,
+    ) -> Outcome<Option<Misfit>> {
+        let Reached { done, buffered, .. } = self.reached;
+        let room = context.lanes::<u32>(buffer)?.get_mut(buffered as usize..).or_internal(context)?;
+        let (words, mut misfit) =
+            narrow::step(&mut self.source, block, context, of, &mut window.words, room.len())?;
+        self.reached.buffered += room.iter_mut().zip(words).map(|(to, word)| *to = *word).count() as u32;
+        if let Some(misfit) = &mut misfit {
+            misfit.index += done + buffered;
+        }
+        Ok(misfit)
     }
 
     /// An inline array has its length in every present row, and that or none in an absent one.
@@ -311,13 +351,13 @@ impl Pack {
 }
 
 impl Job for Pack {
-    fn step(&mut self, site: &mut Site, context: &mut Context, _: &mut Window) -> Outcome<Progress> {
+    fn step(&mut self, site: &mut Site, context: &mut Context, window: &mut Window) -> Outcome<Progress> {
         site.field.turn_to(context);
         let block = &site.field.column.as_ref().map_or(Block { bytes: &[] }, |column| column.block);
         context.spend(16);
         match self.pass {
             Pass::CopyDictionary => return self.step_dictionary(site, block, context),
-            _ if self.reached.done < self.count => self.step_words(site, block, context)?,
+            _ if self.reached.done < self.count => self.step_words(site, block, context, window)?,
             Pass::Survey | Pass::SurveyPlain => self.end_survey(site, context)?,
             Pass::Write => return self.end_lane(site, context),
         }

@@ -3,7 +3,7 @@
 use bytemuck::{CheckedBitPattern, NoUninit, must_cast};
 
 use super::site::put_bytes;
-use crate::kernels::{Kernels, SMALL, store_strided};
+use crate::kernels::{Kernels, SMALL, part, store_strided};
 
 /// Groups of slots `stride` apart, and `step` apart within a group. Only inline arrays have more than one group.
 ///
@@ -107,6 +107,20 @@ impl Plane {
             },
         );
         stored.filter(|()| are_known)
+    }
+
+    /// Stores each word as an integer of `size` bytes: one, two or four.
+    #[must_use]
+    pub fn store_low_bytes(self, image: &mut [u8], slot: u32, size: usize, words: &[u32]) -> Option<()> {
+        match size {
+            _ if SMALL => (slot..).zip(words).try_for_each(|(slot, word)| {
+                let start = if cfg!(target_endian = "big") { 4 - size } else { 0 };
+                self.put(image, slot, part(&word.to_ne_bytes(), start, size)?)
+            }),
+            1 => self.store(image, slot, words, |word| [word as u8]),
+            2 => self.store(image, slot, words, |word| (word as u16).to_ne_bytes()),
+            _ => self.store(image, slot, words, u32::to_ne_bytes),
+        }
     }
 
     /// Stores values of `size` bytes each.

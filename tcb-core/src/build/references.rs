@@ -11,7 +11,8 @@ use crate::wire::{Context, Outcome, Progress, Runner};
 /// Checks a field that refers to a key of one field, at once or in steps. It needs no memory.
 ///
 /// A reference is followed by a lookup, with [`FieldView::key`] and [`Index::find`], so it stays right when either
-/// table is loaded anew. Absent values, and all of a field that the file lacked, refer to nothing.
+/// table is loaded anew. Absent values, and all of a field that the file lacked and
+/// that has no default, refer to nothing.
 #[derive(Clone, Debug)]
 pub struct ReferenceCheck<'a> {
     work: Checking<'a>,
@@ -69,7 +70,7 @@ impl Checking<'_> {
         if target.key.field_count != 1 {
             return Err(context.fail_with(ErrorKind::BadSchema));
         }
-        if !source.lead().in_file() || entries.is_done(source) {
+        if !source.lead().can_refer() || entries.is_done(source) {
             return Ok(Progress::Done);
         }
         let batch = entries.read(context, source, &mut window.words);

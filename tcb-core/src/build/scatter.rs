@@ -4,7 +4,7 @@ use super::filling::{Canvas, Filling};
 use super::site::{Job, Site, put};
 use super::space::Regions;
 use super::window::Window;
-use crate::image::{TableRecord, record_mut};
+use crate::image::{Details, Role, TableRecord, record_mut};
 use crate::terms::Layout;
 use crate::wire::{Context, OrInternal, Outcome, Progress};
 
@@ -27,7 +27,18 @@ impl Scatter {
     #[inline(never)]
     pub fn park_field(site: &mut Site, context: &mut Context) -> Outcome {
         let record = &mut site.field.record;
-        if record.of.is_slice() {
+        let Details { record_size, role, .. } = site.field.details;
+        if record_size != 0 {
+            if role == Role::First {
+                let size = u64::from(record.values) * u64::from(record_size);
+                site.lists.records_at = site.space.resident(context, size, 16)?;
+                // As in a row, what no field fills is zero.
+                if !site.space.dry {
+                    site.space.clear(site.lists.records_at..site.space.front);
+                }
+            }
+            record.elements = site.lists.records_at;
+        } else if record.of.is_slice() {
             let size = u64::from(record.values) * u64::from(record.of.cell(site.settings.pointer).element);
             record.elements = site.space.resident(context, size, 16)?;
         }

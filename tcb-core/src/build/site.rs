@@ -6,7 +6,7 @@ use super::arena::Arena;
 use super::space::Space;
 use super::window::Window;
 use crate::decode::Opener;
-use crate::image::{FieldRecord, Meaning, TableRecord};
+use crate::image::{Details, FieldRecord, Meaning, TableRecord};
 use crate::kernels::part_mut;
 use crate::terms::{FieldType, Layout, PointerWidth, ValueType};
 use crate::wire::{Column, Context, File, OrInternal, Outcome, Position, Progress};
@@ -55,7 +55,8 @@ pub struct OpenField<'f> {
     pub number: u16,
     /// It goes to the directory once the field is stored.
     pub record: FieldRecord,
-    /// None if the file lacks it.
+    pub details: Details,
+    /// None if the file lacks it, unless it takes its lengths from another member of its list.
     pub column: Option<Column<'f>>,
     pub opener: Opener,
 }
@@ -67,6 +68,19 @@ impl OpenField<'_> {
     }
 }
 
+/// What lists and sets leave for the fields and jobs after them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lists {
+    /// The tag of the column that has the lengths of the list in hand, or 0.
+    pub lead: u32,
+    /// Where its records are, in the layout of rows.
+    pub records_at: u32,
+    /// Some member of it is a key.
+    pub has_key: bool,
+    /// The most elements in a row that must be distinct.
+    pub longest_set: u32,
+}
+
 #[derive(Debug)]
 pub struct Site<'f, 'a> {
     pub file: File<'f>,
@@ -75,6 +89,7 @@ pub struct Site<'f, 'a> {
     pub space: Space,
     pub table: TableRecord,
     pub field: OpenField<'f>,
+    pub lists: Lists,
     /// Where the search for the next field's column starts.
     pub(super) next_column: Position,
     /// Where in the scratch a wide file's columns are listed by tag.
@@ -93,7 +108,14 @@ impl<'f, 'a> Site<'f, 'a> {
             arena,
             settings: *settings,
             table: TableRecord::default(),
-            field: OpenField { number: 0, record: NO_FIELD, column: None, opener: Opener::IDLE },
+            field: OpenField {
+                number: 0,
+                record: NO_FIELD,
+                details: Details::default(),
+                column: None,
+                opener: Opener::IDLE,
+            },
+            lists: Lists::default(),
             next_column: Position::START,
             column_list: None,
             fillings: 0,
@@ -103,6 +125,7 @@ impl<'f, 'a> Site<'f, 'a> {
     /// Forgets the memory that was taken, to start over in the same arena.
     pub fn restart(&mut self, dry: bool) {
         (self.space, self.column_list) = (Space::new(self.arena.free(), dry), None);
+        self.lists = Lists::default();
     }
 
     /// Writes the record of the field in hand to the directory, if there is one.

@@ -176,7 +176,9 @@ impl<'f> Cursor<'f> {
 
     fn check(&self, context: &mut Context, to: ValueType) -> Outcome {
         let entries = self.parts.values.entries;
-        if !to.accepts(self.of.element) {
+        if to.is_narrow() {
+            Err(context.fail_with(ErrorKind::Misuse))
+        } else if !to.accepts(self.of.element) {
             let mut wanted = self.of;
             wanted.element = to.element();
             Err(context.fail_on_type(self.of, wanted))

@@ -72,7 +72,7 @@ pub struct FieldRecord {
     pub of: FieldType,
     /// The first row's cell, or a compact field's lanes.
     pub cells: u32,
-    /// The first element of arrays that are neither inline nor compact.
+    /// The first element of arrays that are neither inline nor compact, or the first record of a list in rows.
     pub elements: u32,
     /// One a row, or one an element.
     pub values: u32,
@@ -90,7 +90,8 @@ pub struct FieldRecord {
     /// Each value is known to be one more than the last.
     pub counts_up: bool,
     pub meaning: Meaning,
-    unused: [u8; 2],
+    /// The number of its [`Details`](super::Details), or 0 if it has none.
+    pub details: u16,
 }
 
 impl FieldRecord {
@@ -110,7 +111,7 @@ impl FieldRecord {
             keyed: false,
             counts_up: false,
             meaning: Meaning::Plain,
-            unused: [0; 2],
+            details: 0,
         }
     }
 

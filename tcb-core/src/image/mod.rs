@@ -1,7 +1,7 @@
 //! How a loaded table lies in its arena. It is plain data, and `include/tcb/image.hpp` mirrors it.
 //!
 //! ```text
-//! | directory | cells or lanes, text and dictionaries, field by field | indexes, key by key |
+//! | directory | rows | details | cells or lanes, text and dictionaries, field by field | indexes, key by key |
 //! ```
 //!
 //! Places count from the image's start, which is a multiple of 16. The only addresses are those in callers' cells,
@@ -11,6 +11,7 @@
 
 pub mod bitmap;
 pub mod buckets;
+mod details;
 mod directory;
 pub mod hash;
 mod key;
@@ -18,6 +19,7 @@ mod lane;
 pub mod numbers;
 mod word;
 
+pub(crate) use details::{Details, Role};
 pub(crate) use directory::{FieldRecord, Image, Meaning, TableRecord, record, record_mut};
 pub(crate) use key::{Finder, KeyRecord, Tail};
 pub(crate) use lane::{GROUP, Lane, LaneRecord, Line, Part, UNIT, WIDTH_BITS};

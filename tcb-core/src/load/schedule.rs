@@ -1,9 +1,10 @@
 //! The order of a load's jobs. A new job needs a variant of [`Current`], and a [`Stage`] that starts it.
 
 use crate::build::{
-    Arena, Indexing, Job, ListColumns, Mark, Open, Pack, Scatter, Settings, Site, Window, directory,
+    Arena, Distinct, Indexing, Job, Lengths, ListColumns, Mark, Open, Pack, Scatter, Settings, Site, Window,
+    details, directory,
 };
-use crate::image::{FieldRecord, Image, KeyRecord, TableRecord, record};
+use crate::image::{Details, Image, KeyRecord, Role, TableRecord, record};
 use crate::kernels::SMALL;
 use crate::terms::{Describe, ErrorKind, Layout, PointerWidth};
 use crate::view::Table;
@@ -16,9 +17,15 @@ enum Stage {
     /// Notes the scratch that stays out from field to field.
     BeginFields,
     OpenField(u16),
+    /// The file lacks the first members of a list, so this later one is tried for its lengths.
+    FindLead(u16),
+    StartField,
+    /// Opens the rest of a field whose lengths were checked first.
+    ResumeField,
     StoreField,
     CloseField,
     FillRows,
+    CheckSets,
     BeginKeys,
     /// Keys of one field come first, so that the others can share their indexes.
     SingleKey(u16),
@@ -30,9 +37,11 @@ enum Stage {
 enum Current {
     None,
     ListColumns(ListColumns),
+    Lengths(Lengths),
     Open(Open),
     Scatter(Scatter),
     Pack(Pack),
+    Distinct(Distinct),
     Indexing(Indexing),
 }
 
@@ -134,6 +143,8 @@ impl<'f, 'a> Schedule<'f, 'a> {
         }
         let progress = match &mut self.current {
             Current::ListColumns(job) if !SMALL => job.step(site, context, window),
+            Current::Lengths(job) => job.step(site, context, window),
+            Current::Distinct(job) => job.step(site, context, window),
             Current::Open(job) => job.step(site, context, window),
             Current::Scatter(job) if !COMPACT => job.step(site, context, window),
             Current::Pack(job) if COMPACT => job.step(site, context, window),
@@ -168,13 +179,37 @@ impl<'f, 'a> Schedule<'f, 'a> {
             Stage::OpenField(number) if number == fields => Stage::FillRows,
             Stage::OpenField(number) => {
                 site.field.number = number;
-                site.field.record = field_record(site, schema, number).or_internal(context)?;
-                if self.purpose == Purpose::MeasureKeys && !site.field.record.keyed {
-                    Stage::OpenField(number + 1)
+                details::take_field(site, schema, number).or_internal(context)?;
+                let Details { role, distinct, .. } = site.field.details;
+                let needs_lead = role == Role::First || role == Role::None && distinct;
+                if needs_lead && !Lengths::try_as_lead(site, context)? {
+                    Stage::FindLead(number + 1)
                 } else {
-                    *current = Current::Open(Open::new(site, context)?);
-                    Stage::StoreField
+                    Stage::StartField
                 }
+            }
+            Stage::FindLead(number) => {
+                let mut goes_on = false;
+                if number < fields {
+                    details::take_field(site, schema, number).or_internal(context)?;
+                    goes_on = site.field.details.role == Role::Later && !Lengths::try_as_lead(site, context)?;
+                }
+                details::take_field(site, schema, site.field.number).or_internal(context)?;
+                if goes_on { Stage::FindLead(number + 1) } else { Stage::StartField }
+            }
+            Stage::StartField if self.purpose == Purpose::MeasureKeys && !site.field.record.keyed => {
+                Stage::OpenField(site.field.number + 1)
+            }
+            Stage::StartField if Lengths::is_needed(site) => {
+                *current = Current::Lengths(Lengths::new(site, context)?);
+                Stage::ResumeField
+            }
+            Stage::StartField | Stage::ResumeField => {
+                if self.stage == Stage::StartField {
+                    Open::start(site, context)?;
+                }
+                *current = Current::Open(Open::default());
+                Stage::StoreField
             }
             Stage::StoreField => {
                 site.field.turn_to(context);
@@ -204,6 +239,16 @@ impl<'f, 'a> Schedule<'f, 'a> {
             Stage::FillRows => {
                 if layout == Layout::Rows && !site.space.dry {
                     *current = Current::Scatter(Scatter::new(fields));
+                }
+                Stage::CheckSets
+            }
+            Stage::CheckSets => {
+                if site.lists.longest_set > 1 && self.purpose != Purpose::MeasureKeys {
+                    site.space.scratch = self.between_fields;
+                    let job = Distinct::new(site, context)?;
+                    if !site.space.dry {
+                        *current = Current::Distinct(job);
+                    }
                 }
                 Stage::BeginKeys
             }
@@ -239,13 +284,4 @@ impl<'f, 'a> Schedule<'f, 'a> {
         // SAFETY: every job has written its part, and the options' lifetimes cover borrowed text.
         Table::new(unsafe { Image::new(bytes) })
     }
-}
-
-/// A field as the directory has it, or in a dry space as the schema does.
-fn field_record(site: &mut Site, schema: Option<&dyn Describe>, number: u16) -> Option<FieldRecord> {
-    if !site.space.dry {
-        return record(site.arena.free_bytes(), TableRecord::field_at(number)).copied();
-    }
-    let field = schema?.field(number.into())?;
-    Some(FieldRecord::new(field.tag, field.of, field.required, 0))
 }

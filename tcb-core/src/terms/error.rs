@@ -77,6 +77,9 @@ kinds! {
     BadSchema = 46, "the schema is invalid, or does not fit its row type";
     Misuse = 47, "the call does not fit the state or the arguments";
     Internal = 48, "tcb reached a state that it should not; please report this, with the file";
+    OutOfRange = 49, "row {r} has {e}, which does not fit the field; use a wider type";
+    UnequalLengths = 50, "row {r} has another length than in tag {e}, which is in the same list";
+    DuplicateElement = 51, "row {r} has {K} twice";
 }
 
 impl ErrorKind {

@@ -84,6 +84,11 @@ impl FieldType {
         Self { length, array: true, nullable: false, element_nullable: self.nullable, ..self }
     }
 
+    /// One element of this array, with its flag if it has one.
+    pub(crate) const fn element(self) -> Self {
+        Self { nullable: self.element_nullable, ..Self::scalar(self.value) }
+    }
+
     /// The column that this type stands for on the wire.
     pub const fn column_type(self) -> ColumnType {
         let Self { array, nullable, element_nullable, .. } = self;

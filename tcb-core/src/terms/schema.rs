@@ -3,49 +3,8 @@
 use core::fmt;
 
 use super::error::Error;
-use super::field_type::{self, FieldType, PointerWidth};
+use super::field::Field;
 use super::message::Message;
-
-/// One column, and where it goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub struct Field<'s> {
-    /// The column's tag.
-    pub tag: u32,
-    /// Used only in messages.
-    pub name: &'s str,
-    /// What it is in memory.
-    pub of: FieldType,
-    /// Where it lies in a row. The other layouts ignore it.
-    pub offset: usize,
-    /// A file that lacks the column is refused, rather than read as zero, empty or absent.
-    pub required: bool,
-}
-
-impl<'s> Field<'s> {
-    /// A field that a file may lack.
-    pub const fn new(tag: u32, name: &'s str, of: FieldType, offset: usize) -> Self {
-        Self { tag, name, of, offset, required: false }
-    }
-
-    /// The same field, which a file must have.
-    pub const fn required(self) -> Self {
-        Self { required: true, ..self }
-    }
-
-    /// Gives the fields the offsets of a C struct with these members in this order. Returns its size.
-    pub fn lay_out(fields: &mut [Self], pointer: PointerWidth) -> usize {
-        let (mut end, mut align) = (0u32, 1);
-        for field in fields {
-            let cell = field.of.cell(pointer);
-            let offset = field_type::round_up(end, cell.align);
-            (field.offset, end, align) =
-                (offset as usize, offset.saturating_add(cell.size), align.max(cell.align));
-        }
-        field_type::round_up(end, align) as usize
-    }
-}
 
 /// One to [`Key::MAX_FIELDS`] fields that rows are looked up by.
 ///

@@ -36,12 +36,23 @@ pub enum ValueType {
     Code16 = 10,
     /// The same as a `u32`.
     Code32 = 11,
+    /// An `i8`, from an i32 or varint column, so also a narrow enum. Loading refuses a value that does not fit.
+    /// This and the four after it are for the fields of tables; a [`Cursor`](crate::Cursor) refuses them.
+    I8 = 12,
+    /// The same as a `u8`.
+    U8 = 13,
+    /// The same as an `i16`.
+    I16 = 14,
+    /// The same as a `u16`.
+    U16 = 15,
+    /// The same as a `u32`, also from an i64 column.
+    U32 = 16,
 }
 
 impl ValueType {
-    const ALL: [Self; 12] = {
+    const ALL: [Self; 17] = {
         use ValueType::*;
-        [Enum, Bool, I32, I64, F32, F64, Str, Uuid, Ticks, Code8, Code16, Code32]
+        [Enum, Bool, I32, I64, F32, F64, Str, Uuid, Ticks, Code8, Code16, Code32, I8, U8, I16, U16, U32]
     };
 
     /// The type with this number.
@@ -69,8 +80,8 @@ impl ValueType {
         match self {
             Self::Enum => Element::Varint,
             Self::Bool => Element::Bool,
-            Self::I32 => Element::I32,
-            Self::I64 | Self::Ticks => Element::I64,
+            Self::I32 | Self::I8 | Self::U8 | Self::I16 | Self::U16 => Element::I32,
+            Self::I64 | Self::Ticks | Self::U32 => Element::I64,
             Self::F32 => Element::F32,
             Self::F64 => Element::F64,
             Self::Str | Self::Code8 | Self::Code16 | Self::Code32 => Element::String,
@@ -103,9 +114,9 @@ impl ValueType {
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) const fn size_with(self, pointer: usize) -> usize {
         match self {
-            Self::Bool | Self::Code8 => 1,
-            Self::Code16 => 2,
-            Self::Enum | Self::I32 | Self::F32 | Self::Code32 => 4,
+            Self::Bool | Self::Code8 | Self::I8 | Self::U8 => 1,
+            Self::Code16 | Self::I16 | Self::U16 => 2,
+            Self::Enum | Self::I32 | Self::F32 | Self::Code32 | Self::U32 => 4,
             Self::I64 | Self::F64 | Self::Ticks => 8,
             Self::Str => 2 * pointer,
             Self::Uuid => 16,
@@ -114,7 +125,35 @@ impl ValueType {
 
     /// Whether it is an integer, an enum, a bool or ticks.
     pub const fn is_integer(self) -> bool {
-        matches!(self, Self::Enum | Self::Bool | Self::I32 | Self::I64 | Self::Ticks)
+        matches!(self, Self::Enum | Self::Bool | Self::I32 | Self::I64 | Self::Ticks) || self.is_narrow()
+    }
+
+    /// Whether it is an integer that is narrower than its column.
+    pub const fn is_narrow(self) -> bool {
+        matches!(self, Self::I8 | Self::U8 | Self::I16 | Self::U16 | Self::U32)
+    }
+
+    /// Whether it is a string or a code.
+    pub(crate) const fn is_text(self) -> bool {
+        matches!(self.element(), Element::String)
+    }
+
+    /// The least value of an integer.
+    pub(crate) const fn least(self) -> i64 {
+        match self {
+            Self::Bool | Self::U8 | Self::U16 | Self::U32 => 0,
+            _ => i64::MIN >> (self.unused_bits() & 63),
+        }
+    }
+
+    /// Whether an integer of this type can have this value.
+    pub(crate) const fn holds(self, value: i64) -> bool {
+        value.wrapping_sub(self.least()).leading_zeros() >= self.unused_bits()
+    }
+
+    /// How many bits an integer has fewer than 64.
+    const fn unused_bits(self) -> u32 {
+        if matches!(self, Self::Bool) { 63 } else { 64u32.saturating_sub(8 * self.size() as u32) }
     }
 
     /// Whether it is an `f32` or an `f64`.

@@ -4,6 +4,7 @@
 use super::member::Member;
 use super::row::Row;
 use super::table::Table;
+use crate::image::Details;
 use crate::kernels::part;
 use crate::terms::{Field, Layout};
 
@@ -15,6 +16,8 @@ impl<'a> Table<'a> {
             self.image.field(number).is_some_and(|loaded| {
                 let offset = loaded.cells.wrapping_sub(table.cells) as usize;
                 (loaded.tag, loaded.of, offset) == (wanted.tag, wanted.of, wanted.offset)
+                    && Details::of(self.bytes(), loaded)
+                        .is_some_and(|details| details.member() == wanted.member)
             })
         };
         let matches = table.layout == Layout::Rows

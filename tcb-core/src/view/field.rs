@@ -7,7 +7,7 @@ use bytemuck::{Pod, must_cast};
 
 use super::key_part::KeyPart;
 use super::values::Str;
-use crate::image::{FieldRecord, Image, Lane, LaneRecord, Meaning, Part};
+use crate::image::{Details, FieldRecord, Image, Lane, LaneRecord, Meaning, Part};
 use crate::kernels::{SMALL, part, read};
 use crate::terms::{FieldType, Impossible, Layout, PointerWidth, Uuid, ValueType};
 use crate::wire::Span;
@@ -20,7 +20,7 @@ pub struct Slot {
     pub(super) is_element: bool,
 }
 
-/// One field of a [`Table`](crate::Table). Every call takes constant time, in every layout.
+/// One field of a [`Table`](crate::Table). Reading a value takes constant time, in every layout.
 ///
 /// A scalar is element 0 of its row. A row or element that is out of range is absent and empty.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,8 @@ pub struct FieldView<'a> {
     pub(crate) record: &'a FieldRecord,
     pub(super) compact: bool,
     pub(crate) portable: bool,
+    /// From the start of an element to its value: a member's offset in a list's records, and otherwise 0.
+    member: u16,
     rows: u32,
     /// The first row's slot.
     first: u32,
@@ -47,15 +49,33 @@ impl<'a> FieldView<'a> {
     pub(crate) fn new(image: Image<'a>, number: usize) -> Option<Self> {
         let (bytes, table, record) = (image.bytes(), image.table()?, image.field(number)?);
         let (cell, compact) = (record.of.cell(PointerWidth::NATIVE), table.layout == Layout::Compact);
-        let (first, stride, step) = match table.layout {
+        let (first, stride, mut step) = match table.layout {
             Layout::Rows => (record.cells, table.row_size, cell.element),
             Layout::Columns => (record.cells, cell.size, cell.element),
             Layout::Compact => (0, 1, 1),
         };
+        let mut member = 0;
+        if record.details != 0
+            && let Details { record_size: size @ 1.., member_offset, .. } = Details::of(bytes, record)?
+        {
+            (step, member) = (size.into(), member_offset);
+        }
         let values =
             if compact { read(bytes, Part::Values.at(record.cells))? } else { LaneRecord::default() };
         let (rows, portable) = (table.rows, table.portable);
-        Some(Self { bytes, record, compact, portable, rows, first, stride, step, flag: cell.flag, values })
+        Some(Self {
+            bytes,
+            record,
+            compact,
+            portable,
+            member,
+            rows,
+            first,
+            stride,
+            step,
+            flag: cell.flag,
+            values,
+        })
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
@@ -76,9 +96,19 @@ impl<'a> FieldView<'a> {
         self.record.of
     }
 
-    /// Whether the file had the column. If not, every row is zero, empty or absent.
+    /// Whether the file had the column. If not, every value is the default, or else zero, empty or absent.
     pub fn in_file(&self) -> bool {
         self.record.in_file
+    }
+
+    pub(crate) fn details(&self) -> Details {
+        Details::of(self.bytes, self.record).certain()
+    }
+
+    /// Whether the file or a default gave its values. Mere zeroes refer to nothing.
+    #[inline]
+    pub(crate) fn can_refer(&self) -> bool {
+        self.record.in_file || self.details().has_default
     }
 
     /// The number of rows.
@@ -133,10 +163,18 @@ impl<'a> FieldView<'a> {
     }
 
     /// A value as a part of a key, which is how a reference is followed: give it to [`Index::find`](crate::Index::find).
-    /// There is none if the value is absent or the file lacked the field, as those refer to nothing.
+    /// There is none if the value is absent or the file lacked a field with no default, as those refer to nothing.
     #[inline]
     pub fn key(&self, row: usize, element: usize) -> Option<KeyPart<'a>> {
-        Some(self.part_in(self.present_slot(row, element).filter(|_| self.record.in_file)?))
+        Some(self.part_in(self.present_slot(row, element).filter(|_| self.can_refer())?))
+    }
+
+    /// The first element of the row's array that equals `key`. It looks through the array, in any layout.
+    /// For a map, ask its key, and read the other members at the same element.
+    pub fn position<'k>(&self, row: usize, key: impl Into<KeyPart<'k>>) -> Option<usize> {
+        let ((first, count), key) = (self.slots(row), key.into());
+        let mut slots = (0..count).map(|element| first + element * self.step as usize);
+        slots.position(|at| !self.is_hole(at) && self.part_in(at).compare(&key).is_eq())
     }
 
     /// The number of strings that a code field's codes stand for.
@@ -183,7 +221,7 @@ impl<'a> FieldView<'a> {
             (start as usize, end.wrapping_sub(start) as usize)
         } else if self.record.of.is_slice() {
             let [address, length]: [usize; 2] = self.read(at);
-            (address.wrapping_sub(self.bytes.as_ptr().addr()), length)
+            (address.wrapping_sub(self.bytes.as_ptr().addr()) + usize::from(self.member), length)
         } else {
             (at, if self.record.in_file { self.record.of.length as usize } else { 0 })
         }
@@ -208,7 +246,7 @@ impl<'a> FieldView<'a> {
         let of = self.record.of;
         (match of.length {
             _ if self.compact || !of.array => self.first + value * self.stride,
-            0 => self.record.elements + value * self.step,
+            0 => self.record.elements + u32::from(self.member) + value * self.step,
             length => self.first + value / length * self.stride + value % length * self.step,
         }) as usize
     }
@@ -273,8 +311,8 @@ impl<'a> FieldView<'a> {
         let entry = |size: usize| self.record.entries_at as usize + word as usize * size;
         match (of, self.record.meaning) {
             (ValueType::Bool, _) => widen(u8::from(word != 0)),
-            (ValueType::Code8, _) => widen(word as u8),
-            (ValueType::Code16, _) => widen(word as u16),
+            (ValueType::Code8 | ValueType::I8 | ValueType::U8, _) => widen(word as u8),
+            (ValueType::Code16 | ValueType::I16 | ValueType::U16, _) => widen(word as u16),
             (ValueType::Str, _) => widen(self.entry(word)),
             (ValueType::F32, Meaning::Whole) => widen(word as i32 as f32),
             (ValueType::F32, Meaning::Indexes) => widen(u32::from_le(self.read(entry(4)))),
@@ -306,8 +344,13 @@ impl<'a> FieldView<'a> {
     fn part_of(&self, of: ValueType, bytes: [u8; 16]) -> KeyPart<'a> {
         let ([word, ..], [long, _]): ([i32; 4], [i64; 2]) = (must_cast(bytes), must_cast(bytes));
         let [address, length, ..]: [usize; 16 / size_of::<usize>()] = must_cast(bytes);
+        let half = u16::from_ne_bytes([bytes[0], bytes[1]]);
         let view = match of {
-            ValueType::Bool => return KeyPart::Int(bytes[0].into()),
+            ValueType::Bool | ValueType::U8 => return KeyPart::Int(bytes[0].into()),
+            ValueType::I8 => return KeyPart::Int((bytes[0] as i8).into()),
+            ValueType::I16 => return KeyPart::Int((half as i16).into()),
+            ValueType::U16 => return KeyPart::Int(half.into()),
+            ValueType::U32 => return KeyPart::Int((word as u32).into()),
             ValueType::Enum | ValueType::I32 => return word.into(),
             ValueType::I64 | ValueType::Ticks => return long.into(),
             ValueType::F32 => return f32::from_bits(word as u32).into(),
@@ -315,7 +358,7 @@ impl<'a> FieldView<'a> {
             ValueType::Uuid => return Uuid(bytes).into(),
             ValueType::Str => [address, length],
             ValueType::Code8 => self.entry(bytes[0].into()),
-            ValueType::Code16 => self.entry(u16::from_ne_bytes([bytes[0], bytes[1]]).into()),
+            ValueType::Code16 => self.entry(half.into()),
             ValueType::Code32 => self.entry(word as u32),
         };
         // SAFETY: a view that came from this field's cells or dictionary is checked text that lives for `'a`.

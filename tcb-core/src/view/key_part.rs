@@ -2,6 +2,7 @@
 
 use core::cmp::Ordering;
 
+use super::unsigned::{U8, U16, U32};
 use super::values::Str;
 use crate::image::hash;
 use crate::terms::{Date, Duration, Uuid, float_order};
@@ -34,6 +35,11 @@ macro_rules! parts {
 
 parts! {
     bool: value => Self::Int(value.into());
+    i8: value => Self::Int(value.into());
+    i16: value => Self::Int(value.into());
+    U8: value => Self::Int(value.0.into());
+    U16: value => Self::Int(value.0.into());
+    U32: value => Self::Int(value.0.into());
     i32: value => Self::Int(value.into());
     i64: value => Self::Int(value);
     f32: value => Self::Float(float_order(value.into()));

@@ -2,9 +2,12 @@
 
 /// Declares a struct that tables load into, and implements [`Row`](crate::Row) for it.
 ///
-/// A member is `name: Type = tag`, then maybe `as "Label"` for messages, then maybe `[required]`. Its type is
-/// a [`Member`](crate::Member). One without a tag is another such struct, nested. The struct is `Copy` and
-/// `#[repr(C)]`, and has one lifetime if it holds strings or arrays.
+/// A member is `name: Type = tag`, then maybe `as "Label"` for messages, then maybe `[required]` or
+/// `[default = value]`. Its type is a [`Member`](crate::Member). The struct is `Copy` and `#[repr(C)]`, and has one
+/// lifetime if it holds strings or arrays.
+///
+/// A member of several columns is [`Leaves`](crate::Leaves): another such struct, a [`Slice`](crate::Slice) of them,
+/// or a [`Map`](crate::Map). With no tag it keeps the struct's own tags, and with `= [7, 8]` each leaf gets another.
 ///
 /// ```
 /// use tcb_core::{Key, Optional, Row, Slice, Str};
@@ -30,6 +33,13 @@
 /// }
 ///
 /// assert_eq!(Item::SCHEMA.fields.len(), 6);
+/// ```
+///
+/// A default must suit its member. It is an integer, a float, a bool, a string, a `Uuid`, a `Date` or a `Duration`:
+///
+/// ```compile_fail,E0080
+/// tcb_core::table! { struct Item { level: tcb_core::U8 = 1 [default = 256] } }
+/// let schema = <Item as tcb_core::Row>::SCHEMA;
 /// ```
 ///
 /// A string cannot claim to outlive its arena:
@@ -61,7 +71,7 @@ macro_rules! table {
     (@declare $a:lifetime [$($generics:tt)*] $(#[$meta:meta])* $vis:vis $name:ident [$($label:literal)?] {
         $(
             $(#[doc = $doc:expr])*
-            $member_vis:vis $member:ident: $type:ty $(= $tag:literal $(as $member_label:literal)? $([$flag:ident])?)?
+            $member_vis:vis $member:ident: $type:ty $(= $tag:tt $(as $member_label:literal)? $([$($flag:tt)*])?)?
         ),* $(,)?
     } $(keys = [$($key:expr),* $(,)?];)?) => {
         $(#[$meta])*
@@ -74,7 +84,7 @@ macro_rules! table {
         // SAFETY: every member is listed with its own offset, and with the type that its `Member` vouches for.
         unsafe impl<$a> $crate::Row<$a> for $name $($generics)* {
             const GROUPS: &'static [$crate::Group] = &[$(
-                $crate::table!(@group $a $member: $type $(= $tag [$($member_label)?] $($flag)?)?)
+                $crate::table!(@group $a $member: $type $(= $tag [$($member_label)?] [$($($flag)*)?])?)
             ),*];
             const SCHEMA: $crate::Schema<'static> = {
                 const __GROUPS: &[$crate::Group] = <$name as $crate::Row>::GROUPS;
@@ -88,21 +98,34 @@ macro_rules! table {
                 $crate::Schema::new(name, &__FIELDS, ::core::mem::size_of::<Self>()).with_keys(__KEYS)
             };
         }
+
+        // SAFETY: as for `Row`.
+        unsafe impl<$a> $crate::Leaves<$a> for $name $($generics)* {
+            const GROUP: $crate::Group = $crate::Group::record(<Self as $crate::Row<$a>>::SCHEMA.fields);
+        }
     };
-    (@group $a:lifetime $member:ident: $type:ty) => {
-        $crate::Group::Nested(<$type as $crate::Row<$a>>::SCHEMA.fields, ::core::mem::offset_of!(Self, $member))
-    };
-    (@group $a:lifetime $member:ident: $type:ty = $tag:literal [$($label:literal)?] $($flag:ident)?) => {{
+    (@group $a:lifetime $member:ident: $type:ty $(= [$($tag:literal),* $(,)?] [$($label:literal)?] [$($flag:tt)*])?) => {{
+        let name = [$($($label,)?)? ::core::stringify!($member)][0];
+        let group = <$type as $crate::Leaves<$a>>::GROUP.placed(name, ::core::mem::offset_of!(Self, $member));
+        $(let group = group.tagged(&[$($tag),*]);)?
+        $crate::table!(@flag group $($($flag)*)?)
+    }};
+    (@group $a:lifetime $member:ident: $type:ty = $tag:literal [$($label:literal)?] [$($flag:tt)*]) => {{
         let name = [$($label,)? ::core::stringify!($member)][0];
         let of = <$type as $crate::Member<$a>>::TYPE;
-        let field = $crate::Field::new($tag, name, of, ::core::mem::offset_of!(Self, $member));
-        $crate::Group::Field($crate::table!(@flag field $($flag)?))
+        let mut field = $crate::Field::new($tag, name, of, ::core::mem::offset_of!(Self, $member));
+        field.distinct = <$type as $crate::Member<$a>>::DISTINCT;
+        $crate::Group::field($crate::table!(@flag field $($flag)*))
     }};
     (@flag $field:ident) => { $field };
     (@flag $field:ident required) => { $field.required() };
+    (@flag $field:ident default = $value:expr) => { $field.with_default($crate::Literal(const { &$value }).constant()) };
 }
 
 /// Declares an open enum: an `i32` with named values, where any other value is valid too.
+///
+/// It is read from a varint column. With a type after its name, as in `struct Rarity: u8`, it has that width and is
+/// also read from an i32 column. The types are `i8`, `u8`, `i16`, `u16` and `i32`.
 ///
 /// ```
 /// tcb_core::open_enum! {
@@ -117,13 +140,22 @@ macro_rules! table {
 /// ```
 #[macro_export]
 macro_rules! open_enum {
-    ($(#[doc = $doc:expr])* $vis:vis struct $name:ident {
+    ($(#[doc = $doc:expr])* $vis:vis struct $name:ident $(: $width:ident)? { $($body:tt)* }) => {
+        $crate::open_enum!(@width [$($width)?] $(#[doc = $doc])* $vis $name { $($body)* });
+    };
+    (@width [] $($rest:tt)*) => { $crate::open_enum!(@declare i32 Enum $($rest)*); };
+    (@width [i8] $($rest:tt)*) => { $crate::open_enum!(@declare i8 I8 $($rest)*); };
+    (@width [u8] $($rest:tt)*) => { $crate::open_enum!(@declare u8 U8 $($rest)*); };
+    (@width [i16] $($rest:tt)*) => { $crate::open_enum!(@declare i16 I16 $($rest)*); };
+    (@width [u16] $($rest:tt)*) => { $crate::open_enum!(@declare u16 U16 $($rest)*); };
+    (@width [i32] $($rest:tt)*) => { $crate::open_enum!(@declare i32 I32 $($rest)*); };
+    (@declare $integer:ident $value_type:ident $(#[doc = $doc:expr])* $vis:vis $name:ident {
         $($(#[$meta:meta])* $constant:ident = $value:literal $(as $label:literal)?),* $(,)?
     }) => {
         $(#[doc = $doc])*
         #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[repr(transparent)]
-        $vis struct $name(pub ::core::primitive::i32);
+        $vis struct $name(pub ::core::primitive::$integer);
 
         impl $name {
             $($(#[$meta])* pub const $constant: Self = Self($value);)*
@@ -148,13 +180,18 @@ macro_rules! open_enum {
 
         impl ::core::convert::From<$name> for $crate::KeyPart<'_> {
             fn from(value: $name) -> Self {
-                value.0.into()
+                Self::Int(value.0.into())
             }
         }
 
-        // SAFETY: it is an `i32`, and any value is valid.
+        // SAFETY: it is the integer that it names, and any value is valid.
         unsafe impl $crate::Scalar<'_> for $name {
-            const VALUE: $crate::ValueType = $crate::ValueType::Enum;
+            const VALUE: $crate::ValueType = {
+                let value = $crate::ValueType::$value_type;
+                let is_integer = value.is_integer() && !::core::matches!(value, $crate::ValueType::Bool);
+                ::core::assert!(is_integer && value.size() == ::core::mem::size_of::<Self>());
+                value
+            };
         }
     };
 }

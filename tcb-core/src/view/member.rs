@@ -8,7 +8,7 @@ use super::field::{FieldView, Slot};
 use super::values::{Optional, Scalar, Slice};
 use crate::terms::FieldType;
 
-/// A field's type: a [`Scalar`], an [`Optional`], a [`Slice`] or an inline array.
+/// A field's type: a [`Scalar`], an [`Optional`], a [`Slice`], a [`Set`](crate::Set) or an inline array.
 ///
 /// # Safety
 ///
@@ -18,6 +18,9 @@ pub unsafe trait Member<'a>: Copy {
     const TYPE: FieldType;
     /// What a [`Reader`](crate::Reader) gives for it, in any layout.
     type View;
+    /// Whether its elements must be distinct.
+    #[doc(hidden)]
+    const DISTINCT: bool = false;
 
     #[doc(hidden)]
     fn view(field: &FieldView<'a>, slot: Slot) -> Self::View;
@@ -74,6 +77,7 @@ unsafe impl<'a, T: Member<'a>> Member<'a> for Optional<T> {
         T::TYPE.optional()
     };
     type View = Option<T::View>;
+    const DISTINCT: bool = T::DISTINCT;
 
     #[inline(always)]
     fn view(field: &FieldView<'a>, slot: Slot) -> Self::View {
@@ -113,8 +117,10 @@ impl<'a, T: Member<'a>> Elements<'a, T> {
         if index >= self.length {
             return None;
         }
-        let step = if self.field.compact { 1 } else { size_of::<T>() };
-        Some(T::view(&self.field, Slot { at: self.first + index * step, is_element: true }))
+        Some(T::view(
+            &self.field,
+            Slot { at: self.first + index * self.field.step as usize, is_element: true },
+        ))
     }
 
     /// All elements.

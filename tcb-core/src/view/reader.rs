@@ -41,12 +41,16 @@ impl<'a, T: Member<'a>> Reader<'a, T> {
     /// Copies numbers or codes without their flags, and returns how many: a scalar field's from `row` on,
     /// or the elements of that row's array. The compact layout unpacks them on the SIMD kernels.
     ///
-    /// It does not compile unless `V` is what the field holds; enums come as `i32`, and ticks as `i64`.
+    /// It does not compile unless `V` is what the field holds; enums come as `i32`, ticks as `i64`, and unsigned
+    /// numbers as `u8`, `u16` or `u32`. For `i8` and `i16` there is [`FieldView::unpack_bytes`].
     pub fn unpack<V: Value>(&self, row: usize, out: &mut [V]) -> usize {
         const {
             let held = match T::TYPE.value {
                 ValueType::Enum => ValueType::I32,
                 ValueType::Ticks => ValueType::I64,
+                ValueType::U8 => ValueType::Code8,
+                ValueType::U16 => ValueType::Code16,
+                ValueType::U32 => ValueType::Code32,
                 other => other,
             };
             assert!(held as u8 == V::TYPE as u8, "the field holds another type");

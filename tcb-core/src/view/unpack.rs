@@ -88,7 +88,16 @@ impl FieldView<'_> {
         // Inline arrays leave gaps between their rows.
         let is_even = !SMALL && (self.compact || of.length == 0);
         match (of.value, self.compact) {
-            (ValueType::I32 | ValueType::Enum | ValueType::Str, true) if is_even => {
+            (
+                ValueType::I32
+                | ValueType::Enum
+                | ValueType::Str
+                | ValueType::I8
+                | ValueType::U8
+                | ValueType::I16
+                | ValueType::U16,
+                true,
+            ) if is_even => {
                 let narrow = head(spare, out.len());
                 self.lane(Part::Values).unpack(kernels, at, narrow);
                 kernels.vectorized(
@@ -104,6 +113,17 @@ impl FieldView<'_> {
             }
             (ValueType::I64 | ValueType::Ticks, false) if is_even => {
                 self.gather(kernels, at, step, out, |cell| cell)
+            }
+            (ValueType::I8, false) if is_even => self.gather(kernels, at, step, out, |cell: i8| cell.into()),
+            (ValueType::U8, false) if is_even => self.gather(kernels, at, step, out, |cell: u8| cell.into()),
+            (ValueType::I16, false) if is_even => {
+                self.gather(kernels, at, step, out, |cell: i16| cell.into())
+            }
+            (ValueType::U16, false) if is_even => {
+                self.gather(kernels, at, step, out, |cell: u16| cell.into())
+            }
+            (ValueType::U32, false) if is_even => {
+                self.gather(kernels, at, step, out, |cell: u32| cell.into())
             }
             (ValueType::Str, false) if is_even => {
                 self.gather(kernels, at, step, out, |address: usize| address as i64)

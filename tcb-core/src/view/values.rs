@@ -7,6 +7,7 @@ use core::mem::MaybeUninit;
 use core::ops::Deref;
 use core::ptr::with_exposed_provenance;
 
+use super::unsigned::{U8, U16, U32};
 use crate::terms::{Date, Duration, Uuid, ValueType};
 
 /// One value in a table that lives for `'a`.
@@ -30,6 +31,7 @@ macro_rules! scalars {
 }
 
 scalars!(bool => Bool, i32 => I32, i64 => I64, f32 => F32, f64 => F64, Uuid => Uuid, Str<'a> => Str);
+scalars!(i8 => I8, i16 => I16, U8 => U8, U16 => U16, U32 => U32);
 scalars!(Date => Ticks, Duration => Ticks, u8 => Code8, u16 => Code16, u32 => Code32);
 
 /// A string in a loaded table. It derefs to `str`.

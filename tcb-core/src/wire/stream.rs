@@ -16,6 +16,8 @@ use crate::terms::format::{Element, Encoding, EncodingSet};
 enum Source {
     /// Stands in for a column that the file lacks.
     Zeroes,
+    /// Stands in for the same with a default. It reads nothing, so `base` and two counts hold the value.
+    Repeated,
     Counters,
     /// Slots in the file's own bytes. RAW values of a fixed size are slots too.
     Packed,
@@ -73,6 +75,12 @@ impl Stream {
 
     pub fn open_zeroes(&mut self, count: u32) {
         self.reset(Source::Zeroes, 0, count);
+    }
+
+    /// Each lane gets the first bytes of `value`.
+    pub fn open_repeated(&mut self, count: u32, value: [u32; 4]) {
+        self.reset(if value == [0; 4] { Source::Zeroes } else { Source::Repeated }, 0, count);
+        [self.base[0], self.base[1], self.counters.left, self.row_left] = value;
     }
 
     pub fn open_constant(&mut self, at: u32, count: u32, value: u32) {
@@ -204,6 +212,14 @@ impl Stream {
         match self.source {
             Source::Zeroes => {
                 head(out, wanted << scale).fill(0);
+                done = wanted;
+            }
+            Source::Repeated => {
+                let value: [u8; 16] =
+                    bytemuck::must_cast([self.base[0], self.base[1], self.counters.left, self.row_left]);
+                for (at, byte) in head(out, wanted << scale).iter_mut().enumerate() {
+                    *byte = value[at & ((1 << scale) - 1) & 15];
+                }
                 done = wanted;
             }
             Source::RowLengths => {

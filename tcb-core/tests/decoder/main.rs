@@ -10,5 +10,6 @@ mod layouts;
 mod messages;
 mod references;
 mod refused;
+mod shapes;
 mod support;
 mod tables;

@@ -38,6 +38,7 @@ fn from_calls() -> Vec<Error> {
     let columns = vec![
         Column::new(1, names).pin(Level::Values, Encoding::DictSeg),
         Column::new(2, Values::I32(vec![0; 300])),
+        Column::new(4, Values::I32(vec![256; 600])).with_lengths(vec![2; 300]),
         Column::new(3, Values::I32(vec![1; 300])).with_lengths(vec![1; 300]),
     ];
     let bytes = Table::new(300, columns).encode().unwrap();
@@ -49,6 +50,8 @@ fn from_calls() -> Vec<Error> {
         let table = load(&file, &schema, arena, &LoadOptions::new(Layout::Columns))?;
         ReferenceCheck::new(&table.field_at(1).unwrap(), &table.index(0).unwrap()).finish()
     };
+    let mut list = [field(3, integer), field(4, integer)];
+    Field::make_list(&mut list, 0, 0);
     let plan = file.column(2).unwrap().measure(&mut []).unwrap();
     let outcomes = [
         refusal(&[field(1, text)], &[Key::many(&[1])]),
@@ -61,6 +64,9 @@ fn from_calls() -> Vec<Error> {
         refusal(&[field(2, integer)], &[Key::unique(&[2])]),
         refusal(&[field(2, integer), field(3, integer.array_of(0))], &[Key::many(&[2])]),
         refusal(&[field(0, integer)], &[]),
+        refusal(&[field(4, FieldType::scalar(ValueType::U8).array_of(0))], &[]),
+        refusal(&[field(4, integer.array_of(0)).distinct()], &[]),
+        refusal(&list, &[]),
         file.column(1).unwrap().measure(&mut []).map(drop),
         plan.decode::<i32>(&mut []).map(drop),
         plan.cursor().read_bytes(ValueType::I32, &mut Buffer::new(8)[1..5]).map(drop),

@@ -22,3 +22,4 @@ mod sorted;
 mod survey;
 
 pub use job::Indexing;
+pub(super) use pass::check_size;

@@ -16,7 +16,16 @@ use crate::wire::{Context, Outcome};
 pub fn have_a_tail(fields: &KeyFields) -> bool {
     let fits = |field: &FieldView| {
         !field.record.of.nullable
-            && matches!(field.record.of.value, ValueType::I32 | ValueType::Enum | ValueType::Bool)
+            && matches!(
+                field.record.of.value,
+                ValueType::I32
+                    | ValueType::Enum
+                    | ValueType::Bool
+                    | ValueType::I8
+                    | ValueType::U8
+                    | ValueType::I16
+                    | ValueType::U16
+            )
     };
     match fields.all() {
         [lead, tail @ ..] => {

@@ -55,6 +55,10 @@ impl Described {
             field_count: fields.len(),
             keys: if keys.is_empty() { std::ptr::null() } else { keys.as_ptr() },
             key_count: keys.len(),
+            lists: std::ptr::null(),
+            list_count: 0,
+            defaults: std::ptr::null(),
+            default_count: 0,
         };
         Self { expected: draft.expect(opened).0, draft, for_c, _lists: (fields, keys) }
     }
