@@ -9,6 +9,8 @@ if(NOT TARGET tcb::tcb)
   set_target_properties(tcb::tcb PROPERTIES
     IMPORTED_LOCATION "${_tcb_archive}"
     INTERFACE_INCLUDE_DIRECTORIES "${_tcb_prefix}/include")
+  # Otherwise a shared object exports all of tcb, and so the linker can drop none of it.
+  target_link_options(tcb::tcb INTERFACE "$<$<PLATFORM_ID:Linux,Android>:LINKER:--exclude-libs=libtcb.a>")
   unset(_tcb_archive)
   unset(_tcb_prefix)
 endif()

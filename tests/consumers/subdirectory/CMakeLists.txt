@@ -6,3 +6,5 @@ add_subdirectory("${TCB_SOURCE}" tcb)
 
 add_executable(game ../main.c)
 target_link_libraries(game PRIVATE tcb::tcb)
+
+include(../plugin.cmake)
