@@ -2,7 +2,7 @@
 
 use core::{ptr, slice};
 
-use tcb_core::{FieldType, PointerWidth, ValueType};
+use tcb_core::ValueType;
 
 use crate::error::{Outcome, tcb_error};
 use crate::span::Span;
@@ -65,7 +65,11 @@ impl Argument {
     #[inline]
     pub(crate) fn values(position: u8, start: *mut u8, count: usize, of: Option<ValueType>) -> Self {
         let size = of.map_or(0, ValueType::size);
-        let align = of.map_or(1, |of| FieldType::scalar(of).align(PointerWidth::NATIVE));
+        let align = match of {
+            None | Some(ValueType::Uuid) => 1,
+            Some(ValueType::Str) => align_of::<usize>(),
+            Some(_) => size.min(align_of::<u64>()),
+        };
         Self::output(position, start, count.saturating_mul(size)).with(ALIGN, align - 1)
     }
 

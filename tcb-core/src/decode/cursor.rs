@@ -6,8 +6,8 @@ use super::dictionary::Dictionary;
 use super::opener::Parts;
 use crate::kernels::{WINDOW, as_text, head};
 use crate::terms::format::ColumnType;
-use crate::terms::{ErrorKind, Impossible, Result, Value, ValueType};
-use crate::wire::{Block, Column, Context, Outcome, Values};
+use crate::terms::{ErrorKind, Result, Value, ValueType};
+use crate::wire::{Block, Column, Context, OrInternal, Outcome, Values};
 
 /// One value, several times in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,21 +70,30 @@ impl<'f> Cursor<'f> {
 
     /// [`read`](Self::read) for a type chosen at run time, other than views. `out` is aligned for the type.
     pub fn read_bytes(&mut self, to: ValueType, out: &mut [u8]) -> Result<usize> {
-        self.reading(|block, context, cursor| cursor.read_values(block, context, to, out))
+        self.read_stream(None, to, out)
     }
 
-    fn read_values(
-        &mut self,
-        block: &Block,
-        context: &mut Context,
-        to: ValueType,
-        out: &mut [u8],
-    ) -> Outcome<usize> {
+    /// Reads values, unless there is a `shape`.
+    #[inline(never)]
+    fn read_stream(&mut self, shape: Option<Shape>, to: ValueType, out: &mut [u8]) -> Result<usize> {
+        self.reading(|block, context, cursor| {
+            let stream = match shape {
+                None => cursor.values_as(context, to)?,
+                Some(Shape::Presence) => &mut cursor.parts.presence,
+                Some(Shape::Lengths) => &mut cursor.parts.lengths,
+                Some(Shape::ElementPresence) => &mut cursor.parts.element_presence,
+            };
+            stream.read(block, context, to, out)
+        })
+    }
+
+    /// The values, if they can be read as plain bytes of this type.
+    fn values_as(&mut self, context: &mut Context, to: ValueType) -> Outcome<&mut Values> {
         self.check(context, to)?;
         if to == ValueType::Str {
             Err(context.fail_with(ErrorKind::Misuse))
         } else {
-            self.parts.values.read(block, context, to, out)
+            Ok(&mut self.parts.values)
         }
     }
 
@@ -123,10 +132,10 @@ impl<'f> Cursor<'f> {
     /// [`read_run`](Self::read_run) for a type chosen at run time. Returns the length, which is 0 at the end.
     pub fn read_run_bytes(&mut self, to: ValueType, value: &mut [u8]) -> Result<usize> {
         self.reading(|block, context, cursor| {
-            let (held, before) = (value.len() as u64, cursor.parts.values.stream);
-            let too_small = || context.fail(ErrorKind::BufferTooSmall, held, to.size() as u64);
+            let (held, before) = (value.len(), cursor.parts.values.stream);
+            let too_small = || context.fail_sized(ErrorKind::BufferTooSmall, held, to.size());
             let value = value.get_mut(..to.size()).ok_or_else(too_small)?;
-            if cursor.read_values(block, context, to, value)? == 0 {
+            if cursor.values_as(context, to)?.read(block, context, to, value)? == 0 {
                 return Ok(0);
             }
             let stream = &mut cursor.parts.values.stream;
@@ -154,14 +163,7 @@ impl<'f> Cursor<'f> {
 
     /// The three reads above, for a stream chosen at run time. `out` is aligned for its items.
     pub fn read_shape_bytes(&mut self, shape: Shape, out: &mut [u8]) -> Result<usize> {
-        self.reading(|block, context, Self { parts, .. }| {
-            let stream = match shape {
-                Shape::Presence => &mut parts.presence,
-                Shape::Lengths => &mut parts.lengths,
-                Shape::ElementPresence => &mut parts.element_presence,
-            };
-            stream.read(block, context, shape.value_type(), out)
-        })
+        self.read_stream(Some(shape), shape.value_type(), out)
     }
 
     #[inline(always)]
@@ -183,7 +185,7 @@ impl<'f> Cursor<'f> {
             wanted.element = to.element();
             Err(context.fail_on_type(self.of, wanted))
         } else if entries > to.codes() {
-            Err(context.fail(ErrorKind::CodeTooNarrow, entries.into(), to.codes().into()))
+            Err(context.fail_sized(ErrorKind::CodeTooNarrow, entries as usize, to.codes() as usize))
         } else {
             Ok(())
         }
@@ -224,7 +226,9 @@ fn look_up<'a, S: From<&'a str>>(
     for part in out.chunks_mut(WINDOW) {
         let codes = head(&mut window, part.len());
         values.read(block, context, ValueType::Code32, must_cast_slice_mut(codes))?;
-        part.iter_mut().zip(codes).for_each(|(view, code)| *view = dictionary.get(*code).certain().into());
+        for (view, code) in part.iter_mut().zip(codes) {
+            *view = dictionary.get(*code).or_internal(context)?.into();
+        }
     }
     Ok(())
 }

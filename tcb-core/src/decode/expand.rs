@@ -46,12 +46,6 @@ pub struct Lists {
 impl Lists {
     pub const NONE: Self = Self { entries: List::NONE, segments: List::NONE, segment_text: 0, text_limit: 0 };
 
-    /// Puts `walk` before the first list.
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub fn start(&self, walk: &mut Walk) {
-        *walk = Walk::new(*if self.segments.count > 0 { &self.segments } else { &self.entries });
-    }
-
     /// The scratch that walking the entries takes.
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn scratch(&self, mode: Mode) -> u64 {
@@ -74,10 +68,12 @@ pub struct Expand {
 }
 
 impl Expand {
-    pub const IDLE: Self = Self { lists: Lists::NONE, walk: Walk::new(List::NONE), mode: Mode::Count };
+    pub const IDLE: Self = Self { lists: Lists::NONE, walk: Walk::IDLE, mode: Mode::Count };
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn start(&mut self, mode: Mode) {
-        self.lists.start(&mut self.walk);
+        let Lists { segments, entries, .. } = &self.lists;
+        self.walk.start(if segments.count > 0 { segments } else { entries });
         self.mode = mode;
     }
 
@@ -106,7 +102,7 @@ impl Expand {
             if let [.., nul] = segments {
                 *nul = Span { start: 0, length: 1 };
             }
-            self.walk.turn_to(lists.entries);
+            self.walk.turn_to(&lists.entries);
             return Ok(());
         } else {
             Sink { mode, entries: segments, text: segment_text, ..Sink::counting(text_limit) }

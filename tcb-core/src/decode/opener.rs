@@ -121,7 +121,7 @@ impl Opener {
         let passing: &mut Stream = &mut self.parts.values.stream;
         if let Some(lengths) = passing.survey(block, context)? {
             if lengths > 0 {
-                self.count = within_limit(context, lengths.saturating_add(self.count.into()), limit)?;
+                self.count = within_limit(context, lengths + u64::from(self.count), limit)?;
             }
             return Ok(());
         }
@@ -228,7 +228,7 @@ impl Opener {
 #[cfg_attr(target_os = "none", inline(never))]
 fn within_limit(context: &mut Context, elements: u64, limit: u32) -> Outcome<u32> {
     if elements > limit.into() {
-        return Err(context.fail(ErrorKind::ElementLimit, elements.min(i64::MAX as u64), limit.into()));
+        return Err(context.fail(ErrorKind::ElementLimit, elements, limit.into()));
     }
     Ok(elements as u32)
 }

@@ -15,15 +15,10 @@ impl<'f> Column<'f> {
     /// Only DICT_SEG uses `scratch`, and the error says how much if there is too little. It is free again afterwards.
     pub fn measure(&self, scratch: &mut [u8]) -> Result<Plan<'f>> {
         let (mut plan, context) = (Plan::idle(self), &mut self.context());
-        let mut measure = || {
-            plan.opener.start(context, self)?;
-            while plan.step(context, scratch)? == Progress::Working {}
-            Outcome::Ok(())
-        };
-        if measure().is_err() {
-            return Err(context.error);
+        match plan.run(context, scratch) {
+            Ok(()) => Ok(plan),
+            Err(_) => Err(context.error),
         }
-        Ok(plan)
     }
 }
 
@@ -79,6 +74,12 @@ impl<'f> Plan<'f> {
     #[inline(always)]
     pub(super) fn idle(column: &Column<'f>) -> Self {
         Self { column: *column, opener: Opener::IDLE }
+    }
+
+    fn run(&mut self, context: &mut Context, scratch: &mut [u8]) -> Outcome {
+        self.opener.start(context, &self.column)?;
+        while self.step(context, scratch)? == Progress::Working {}
+        Ok(())
     }
 
     pub(super) fn step(&mut self, context: &mut Context, scratch: &mut [u8]) -> Outcome<Progress> {
@@ -251,12 +252,11 @@ pub(super) fn divide<'a, 's>(
     memory: &'a mut [u8],
     scratch: &'s mut [u8],
 ) -> Outcome<Buffers<'a, 's>> {
-    let mut fail = |kind, held: usize, needed: usize| Err(context.fail(kind, held as u64, needed as u64));
     if scratch.len() < needs.scratch {
-        return fail(ErrorKind::ScratchTooSmall, scratch.len(), needs.scratch);
+        return Err(context.fail_sized(ErrorKind::ScratchTooSmall, scratch.len(), needs.scratch));
     }
     if memory.len() < needs.text {
-        return fail(ErrorKind::BufferTooSmall, memory.len(), needs.text);
+        return Err(context.fail_sized(ErrorKind::BufferTooSmall, memory.len(), needs.text));
     }
     let memory = head(memory, needs.text);
     let (spans, text) = memory.split_at_mut(memory.len().min(needs.entries * size_of::<Span>()));

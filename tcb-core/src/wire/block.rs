@@ -1,7 +1,7 @@
 //! Reads the format's primitives from one column's bytes.
 
 use super::context::{Context, Failed, Outcome};
-use crate::kernels;
+use crate::kernels::{self, SMALL};
 use crate::terms::ErrorKind;
 use crate::terms::format::{Encoding, EncodingSet};
 
@@ -18,9 +18,12 @@ impl<'f> Block<'f> {
     }
 
     /// The bytes from `at` on. A stream that claims to start past the end has none, and overruns when it reads.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn rest(&self, at: u32) -> &'f [u8] {
-        self.bytes.get(at as usize..).unwrap_or_default()
+        // Otherwise the optimizer passes every `&Block` as two words, and Thumb has four registers for arguments.
+        let block = if SMALL { core::hint::black_box(self) } else { self };
+        block.bytes.get(at as usize..).unwrap_or_default()
     }
 
     #[cfg_attr(target_os = "none", inline(never))]

@@ -48,6 +48,13 @@ impl Context {
         Failed
     }
 
+    /// [`fail`](Self::fail) for figures that fit a register.
+    #[cold]
+    #[inline(never)]
+    pub fn fail_sized(&mut self, kind: ErrorKind, found: usize, expected: usize) -> Failed {
+        self.fail(kind, found as u64, expected as u64)
+    }
+
     /// Records an error about the byte `at` of the block in hand.
     #[cold]
     #[inline(never)]
@@ -69,11 +76,11 @@ impl Context {
     #[cold]
     #[inline(never)]
     pub fn fail_with(&mut self, kind: ErrorKind) -> Failed {
-        self.fail(kind, 0, 0)
+        self.fail_sized(kind, 0, 0)
     }
 
     pub fn fail_on_type(&mut self, found: ColumnType, wanted: ColumnType) -> Failed {
-        self.fail(ErrorKind::TypeMismatch, found.to_wire().into(), wanted.to_wire().into())
+        self.fail_sized(ErrorKind::TypeMismatch, found.to_wire().into(), wanted.to_wire().into())
     }
 
     /// Records that something impossible has happened. Tests and fuzzers crash on it.

@@ -152,7 +152,8 @@ impl Counters {
             if lengths && (self.repeated as i32) < 0 {
                 return Err(context.fail_at(ErrorKind::NegativeCount, start, self.repeated as i32));
             }
-            total = total.saturating_add(u64::from(self.run) * u64::from(self.repeated));
+            // All runs together are fewer than 2^32 values, so this cannot overflow.
+            total += u64::from(self.run) * u64::from(self.repeated);
             self.left -= core::mem::take(&mut self.run);
         }
         Ok(total)

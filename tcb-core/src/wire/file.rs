@@ -54,7 +54,7 @@ impl<'f> File<'f> {
             return Ok(file);
         }
         if context.error.kind == ErrorKind::BlockOverrun {
-            context.fail(ErrorKind::Truncated, bytes.len() as u64, bytes.len() as u64 + 1);
+            context.fail_sized(ErrorKind::Truncated, bytes.len(), bytes.len() + 1);
         }
         Err(context.error)
     }
@@ -208,12 +208,12 @@ impl<const SIZE: usize> HeldTags<SIZE> {
     /// Returns whether the tag differs from all that are held.
     fn add(&mut self, tag: u32) -> bool {
         let held = &self.tags[..self.count.min(SIZE)];
-        let place = match held.binary_search(&tag) {
-            _ if SMALL && held.iter().copied().any(|earlier| earlier == tag) => return false,
-            _ if SMALL => self.count,
-            Ok(_) => return false,
-            Err(place) => place,
+        let found = if SMALL {
+            held.iter().position(|&earlier| earlier == tag).ok_or(self.count)
+        } else {
+            held.binary_search(&tag)
         };
+        let Err(place) = found else { return false };
         if let Some(later) = self.tags.get_mut(place..=self.count) {
             later.iter_mut().fold(tag, |moved, slot| core::mem::replace(slot, moved));
             self.count += 1;
@@ -358,7 +358,7 @@ impl<'f> Column<'f> {
 /// Fails because of this byte of a descriptor.
 #[inline(always)]
 fn fail_on<T>(context: &mut Context, kind: ErrorKind, byte: u8) -> Outcome<T> {
-    Err(context.fail(kind, byte.into(), 0))
+    Err(context.fail_sized(kind, byte.into(), 0))
 }
 
 #[cfg(feature = "defmt")]

@@ -69,7 +69,8 @@ impl Stream {
     /// Streams are opened where they lie, because moving them would take more code than decoding them.
     #[cfg_attr(target_os = "none", inline(never))]
     fn reset(&mut self, source: Source, at: u32, count: u32) {
-        *self = Self { source, left: count, row_left: count, ..Self::EMPTY };
+        *self = Self::EMPTY;
+        (self.source, self.left, self.row_left) = (source, count, count);
         (self.counters.at, self.counters.left) = (at, count);
     }
 
@@ -207,11 +208,11 @@ impl Stream {
         out: &mut [u8],
     ) -> Outcome<usize> {
         let wanted = (out.len() >> scale).min(self.left as usize).min(CHUNK);
-        let mut done = 0;
+        let (out, mut done) = (head(out, wanted << scale), 0);
         context.spend(wanted + 16);
         match self.source {
             Source::Zeroes => {
-                head(out, wanted << scale).fill(0);
+                out.fill(0);
                 done = wanted;
             }
             Source::Repeated => {
@@ -223,13 +224,13 @@ impl Stream {
                 done = wanted;
             }
             Source::RowLengths => {
-                let out = context.lanes(head(out, wanted << scale))?;
+                let out = context.lanes(out)?;
                 return self.step_row_lengths(block, context, out);
             }
             Source::Strings | Source::StringNumbers => {
                 // `counters` is never read, so it still holds the number of all the strings.
                 let before = self.counters.left.wrapping_sub(self.left).wrapping_sub(1);
-                context.kernels.ramp(context.lanes(head(out, wanted << scale))?, before, 1);
+                context.kernels.ramp(context.lanes(out)?, before, 1);
                 self.left -= wanted as u32;
                 self.source = Source::StringNumbers;
                 return Ok(wanted);
@@ -237,8 +238,7 @@ impl Stream {
             Source::PackedCounters => done = self.read_counted_slots(block, context, scale, out, wanted)?,
             Source::Counters | Source::Packed => {
                 if !SMALL && self.row_left == 0 && wanted > 0 && self.is_verbatim(scale) {
-                    let (read, written) =
-                        bulk_rows::values(block.rest(self.at()), scale, CHUNK, head(out, wanted << scale));
+                    let (read, written) = bulk_rows::values(block.rest(self.at()), scale, CHUNK, out);
                     self.counters.at += read as u32;
                     context.spend(read / 4);
                     done = written >> scale;
@@ -419,9 +419,10 @@ impl Stream {
                 self.step_row_lengths(block, context, head(&mut lengths, self.left as usize))?;
                 Some(lengths.iter().map(|&length| u64::from(length)).sum())
             }
-            Source::Counters if self.counters.left > 0 => Some(self.counters.survey(block, context, true)?),
-            Source::PackedCounters if self.counters.left > 0 => {
-                Some(self.counters.survey(block, context, false).map(|_| 0)?)
+            Source::Counters | Source::PackedCounters if self.counters.left > 0 => {
+                let are_lengths = self.source == Source::Counters;
+                let sum = self.counters.survey(block, context, are_lengths)?;
+                Some(if are_lengths { sum } else { 0 })
             }
             Source::Packed => {
                 self.counters.at += core::mem::take(&mut self.counters.left);

@@ -5,7 +5,7 @@ use bytemuck::{CheckedBitPattern, NoUninit, Pod};
 use super::block::Block;
 use super::context::{Context, OrInternal, Outcome};
 use super::stream::Stream;
-use crate::kernels::{CHUNK, SMALL, head, store_low, with_window};
+use crate::kernels::{CHUNK, SMALL, head, part_mut, store_low, with_window};
 use crate::terms::format::{Element, Encoding, EncodingSet};
 use crate::terms::{ErrorKind, ValueType};
 
@@ -167,7 +167,8 @@ impl Values {
         let count = self.words(block, context, window)?;
         let (words, out) = (&*head(window, count), head(out, count << scale));
         if SMALL {
-            for (lane, &word) in out.chunks_mut(1 << (scale & 3)).zip(words) {
+            for (index, &word) in words.iter().enumerate() {
+                let lane = part_mut(out, index << scale, 1 << scale).or_internal(context)?;
                 store_low(lane, self.meaning_of(block, to, word).or_internal(context)?);
             }
             return Ok(count);

@@ -42,10 +42,10 @@ pub struct Walk {
 }
 
 impl Walk {
-    pub const fn new(list: List) -> Self {
+    pub const IDLE: Self = {
         let none = Span { start: 0, length: 0 };
         Self {
-            list,
+            list: List::NONE,
             index: 0,
             previous: none,
             end: 0,
@@ -55,13 +55,22 @@ impl Walk {
             at: Entry::Before,
             pieces_left: 0,
             piece: none,
-            sound_segments: !SMALL && matches!(list.kind, ListKind::Segments),
+            sound_segments: false,
         }
+    };
+
+    /// Stands before the list's first entry.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn start(&mut self, list: &List) {
+        *self = Self::IDLE;
+        (self.list, self.sound_segments) = (*list, !SMALL && list.kind == ListKind::Segments);
     }
 
     /// Turns from the segments to the entries that are joined from them.
-    pub fn turn_to(&mut self, entries: List) {
-        *self = Self { sound_segments: self.sound_segments, ..Self::new(entries) };
+    pub fn turn_to(&mut self, entries: &List) {
+        let were_sound = !SMALL && self.sound_segments;
+        self.start(entries);
+        self.sound_segments = were_sound;
     }
 
     /// Checks new text, which is whole characters if it is text at all.
@@ -206,10 +215,10 @@ impl Walk {
         text: &'t mut [u8],
         length: u32,
     ) -> Outcome<(&'t [u8], &'t mut [u8])> {
-        let (held, needed) = (text.len() as u64, u64::from(self.end) + u64::from(length));
+        let (held, needed) = (text.len(), (self.end as usize).saturating_add(length as usize));
         let parts = text.split_at_mut_checked(self.end as usize);
         let parts = parts.and_then(|(written, rest)| Some((&*written, rest.get_mut(..length as usize)?)));
-        parts.ok_or_else(|| context.fail(ErrorKind::BufferTooSmall, held, needed))
+        parts.ok_or_else(|| context.fail_sized(ErrorKind::BufferTooSmall, held, needed))
     }
 
     /// Checks the new text. Unless the entry is `whole`, its last character is left for later.
