@@ -1,15 +1,27 @@
 //! Finding and reading input files.
 
 use std::collections::HashSet;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::problems::Problems;
+use crate::limits::Limits;
+use crate::problems::{Problems, note};
+use crate::sheet;
 
 /// Unity projects name their tables `.bytes`.
 pub const TABLE_EXTENSIONS: &[&str] = &["tcb", "bytes"];
+
+/// Workbooks that are not read. `gsheet` is a link to one.
+const OTHER_WORKBOOKS: &[&str] = &[
+    "numbers", "gsheet", "fods", "ots", "sxc", "xltx", "xltm", "xlt", "xlw", "et", "ett", "gnumeric", "cell",
+    "wks", "wk1", "slk", "dif",
+];
+
+/// Text that may or may not be a sheet.
+const OTHER_TEXT: &[&str] = &["txt", "tab", "xml"];
 
 /// The extension in lowercase, or nothing.
 pub fn extension(path: &Path) -> String {
@@ -22,9 +34,22 @@ pub fn stem(path: &Path) -> String {
     stem.strip_suffix(".tcb").filter(|_| extension(path) == "bytes").unwrap_or(&stem).into()
 }
 
-/// The file's bytes, or an error that names it.
+/// The file's bytes, or an error that names it. It is for the small files beside tables and sheets.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    read_within(path, Limits::DEFAULT)
+}
+
+/// The bytes of a file that is within the limit, or an error that names it.
+pub fn read_within(path: &Path, limits: Limits) -> Result<Vec<u8>> {
+    let (limit, cannot_read) = (limits.bytes(), || format!("cannot read {}", path.display()));
+    let file = std::fs::File::open(path).with_context(cannot_read)?;
+    let size = file.metadata().with_context(cannot_read)?.len();
+    limit.check(size).with_context(|| path.display().to_string())?;
+    // A pipe does not tell its size.
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(limit.most.saturating_add(1)).read_to_end(&mut bytes).with_context(cannot_read)?;
+    limit.check(bytes.len() as u64).with_context(|| path.display().to_string())?;
+    Ok(bytes)
 }
 
 /// A JSON file's content, or an error that names it.
@@ -36,19 +61,29 @@ pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
 /// in order of name. Hidden files, Excel's lock files and names that start with `#` are left out.
 /// Finding none is an error.
 pub fn find(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    find_and_tell(path, extensions, |_| {})
+}
+
+/// [`find`], which hands `tell` each other thing that is not hidden.
+fn find_and_tell(path: &Path, extensions: &[&str], mut tell: impl FnMut(DirEntry)) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let visible = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with(['.', '#']) || name.starts_with("~$"))
-    };
     let mut found = Vec::new();
-    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible) {
-        let entry = entry?;
-        if entry.file_type().is_file() && extensions.contains(&extension(entry.path()).as_str()) {
+    let entries = WalkDir::new(path).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    let mut entries = entries.filter_entry(|entry| !is_hidden(entry.path()));
+    while let Some(entry) = entries.next().transpose()? {
+        if !is_set_aside(entry.path())
+            && entry.file_type().is_file()
+            && has_extension(entry.path(), extensions)
+        {
             found.push(entry.into_path());
+            continue;
         }
+        if is_set_aside(entry.path()) && entry.file_type().is_dir() {
+            entries.skip_current_dir();
+        }
+        tell(entry);
     }
     ensure!(!found.is_empty(), "{}: the folder has no .{} files", path.display(), extensions.join(" or ."));
     Ok(found)
@@ -56,12 +91,75 @@ pub fn find(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
 
 /// [`find`] for each of `paths`, going on past those that fail. A file that two of them reach comes once.
 pub fn find_all(paths: &[PathBuf], extensions: &[&str], problems: &mut Problems) -> Vec<PathBuf> {
-    let found = paths.iter().filter_map(|path| problems.keep(find(path, extensions))).flatten();
+    distinct(paths.iter().filter_map(|path| problems.keep(find(path, extensions))).flatten())
+}
+
+/// What [`find_sheets`] finds.
+pub struct FoundSheets {
+    /// The files to read.
+    pub files: Vec<PathBuf>,
+    /// Text files in the folders, which are read as sheets only when they are named.
+    pub passed_over: Vec<PathBuf>,
+}
+
+/// [`find_all`] for sheets and for `other_extensions`. No workbook in a folder is left out without a word.
+pub fn find_sheets(paths: &[PathBuf], other_extensions: &[&str], problems: &mut Problems) -> FoundSheets {
+    let (extensions, mut others) = ([sheet::EXTENSIONS, other_extensions].concat(), Vec::new());
+    let found = paths
+        .iter()
+        .filter_map(|path| problems.keep(find_and_tell(path, &extensions, |entry| others.push(entry))));
+    let files = distinct(found.flatten());
+    let mut passed_over = Vec::new();
+    for entry in &others {
+        let path = entry.path();
+        if is_set_aside(path) {
+            if entry.file_type().is_dir()
+                || has_extension(path, &extensions)
+                || has_extension(path, OTHER_WORKBOOKS)
+            {
+                note(format_args!("skipped {}, as its name starts with #", path.display()));
+            }
+        } else if has_extension(path, OTHER_WORKBOOKS) {
+            let cure = "save it as .xlsx, .ods or .csv, and start this file's name with # to skip it";
+            problems.add(path.display(), format_args!("tcb does not read this kind of workbook: {cure}"));
+        } else if has_extension(path, OTHER_TEXT) {
+            passed_over.push(path.into());
+        }
+    }
+    FoundSheets { files, passed_over }
+}
+
+/// The tables in `folder` itself, in order of name.
+pub fn tables_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name().into_iter();
+    let mut paths = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| is_table(path) && !is_hidden(path) && !is_set_aside(path) && path.is_file());
+    Ok(paths)
+}
+
+fn distinct(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
     let mut seen = HashSet::new();
-    found.filter(|path| seen.insert(std::path::absolute(path).unwrap_or_else(|_| path.clone()))).collect()
+    paths.filter(|path| seen.insert(std::path::absolute(path).unwrap_or_else(|_| path.clone()))).collect()
+}
+
+fn name_starts_with(path: &Path, start: &str) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(start.as_bytes()))
+}
+
+/// `~$` starts the name of Excel's lock files.
+fn is_hidden(path: &Path) -> bool {
+    name_starts_with(path, ".") || name_starts_with(path, "~$")
+}
+
+fn is_set_aside(path: &Path) -> bool {
+    name_starts_with(path, "#")
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.contains(&extension(path).as_str())
 }
 
 /// Whether the name is that of a table.
 pub fn is_table(path: &Path) -> bool {
-    TABLE_EXTENSIONS.contains(&extension(path).as_str())
+    has_extension(path, TABLE_EXTENSIONS)
 }

@@ -27,7 +27,19 @@ pub struct Keys {
     pub mac: Option<[u8; 32]>,
 }
 
+impl Keys {
+    /// These without the signing key, for reading a table whether or not it is signed.
+    pub fn cipher_only(&self) -> Self {
+        Self { cipher: self.cipher, mac: None }
+    }
+}
+
 impl KeyArgs {
+    /// The files that hold the keys.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.key_file.iter().chain(&self.mac_key_file)
+    }
+
     /// Reads the keys from their files or from the environment.
     pub fn load(&self) -> Result<Keys> {
         Ok(Keys {

@@ -34,6 +34,12 @@ pub struct Limits {
     /// The most values that one table expands to
     #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.max_values)]
     max_values: u64,
+    /// The most elements of all the arrays in one column of a table
+    #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.max_column_elements)]
+    max_column_elements: u64,
+    /// The most elements of one row of a table, with each column's longest array counted
+    #[arg(long, value_name = "N", default_value_t = Self::DEFAULT.max_row_elements)]
+    max_row_elements: u64,
     /// Lift these limits and the loader's, for files that you trust
     #[arg(long)]
     no_limits: bool,
@@ -50,6 +56,8 @@ impl Limits {
         max_text: 512 << 20,
         max_nesting: 32,
         max_values: 100_000_000,
+        max_column_elements: 1 << 24,
+        max_row_elements: 1 << 22,
         no_limits: false,
     };
 
@@ -91,6 +99,21 @@ impl Limits {
     /// The limit on the values that a table expands to.
     pub fn values(&self) -> Limit {
         self.limit(self.max_values, "values", "--max-values")
+    }
+
+    /// The limit on the elements of a column's arrays.
+    pub fn column_elements(&self) -> Limit {
+        self.limit(self.max_column_elements, "elements in a column", "--max-column-elements")
+    }
+
+    /// The limit on the elements of a row's arrays.
+    pub fn row_elements(&self) -> Limit {
+        self.limit(self.max_row_elements, "elements in a row", "--max-row-elements")
+    }
+
+    /// Whether the user has lifted them all.
+    pub fn are_lifted(&self) -> bool {
+        self.no_limits
     }
 
     /// The options with which tables are opened: a game's defaults, unless the limits are lifted.

@@ -1,6 +1,7 @@
 //! Tabbit's `manifest-binary.json`: the size and MD5 of each table in a folder.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -9,10 +10,15 @@ use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 
 use crate::files;
+use crate::limits::Limits;
+use crate::output::Kind;
 use crate::problems::{Problems, Usage};
 
 /// The name of the manifest in its folder.
 pub const FILE_NAME: &str = "manifest-binary.json";
+
+/// How its file is known.
+pub const KIND: Kind = Kind::Marked("\"Items\"");
 
 /// The list of a folder's tables.
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,46 +47,62 @@ impl Manifest {
         files::read_json(&folder.join(FILE_NAME))
     }
 
-    /// Whether it lists this file of its folder.
-    pub fn lists(&self, file: &Path) -> bool {
-        let folder = crate::output::folder_of(file);
-        self.items.iter().any(|item| item.path(folder).is_ok_and(|path| path.file_name() == file.file_name()))
+    /// Its file.
+    pub fn json(&self) -> Result<String> {
+        Ok(serde_json::to_string_pretty(self)? + "\n")
     }
 
-    /// The file of the manifest for `folder` once `written` is in it. Tables that this one lists and that
-    /// are still there stay listed, and what has not changed keeps its date.
-    pub fn updated(&self, folder: &Path, written: &[(PathBuf, Vec<u8>)]) -> Result<(PathBuf, Vec<u8>)> {
+    /// The files that it lists, as they are called in `folder`.
+    pub fn files(&self, folder: &Path) -> HashSet<PathBuf> {
+        self.items.iter().filter_map(|item| item.path(folder).ok()).collect()
+    }
+
+    /// The manifest for `folder` once `written` is in it and `removed` is not. Tables that this one lists and
+    /// that are still there stay listed, and what has not changed keeps its date.
+    pub fn updated<'a>(
+        &self,
+        folder: &Path,
+        written: impl Iterator<Item = (&'a Path, &'a [u8])>,
+        removed: impl Iterator<Item = &'a Path>,
+        limits: Limits,
+    ) -> Result<Self> {
         let mut tables = BTreeMap::new();
         for (path, bytes) in written {
-            tables.insert(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), bytes.clone());
+            tables.insert(
+                path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+                Cow::from(bytes),
+            );
         }
+        let removed: HashSet<_> = removed.collect();
         for item in &self.items {
-            if let Some(path) =
-                item.path(folder).ok().filter(|path| path.is_file() && !tables.contains_key(&item.name))
-            {
-                tables.insert(item.name.clone(), files::read(&path)?);
+            let path =
+                item.path(folder).ok().filter(|path| path.is_file() && !removed.contains(path.as_path()));
+            if let Some(path) = path.filter(|_| !tables.contains_key(&item.name)) {
+                tables.insert(item.name.clone(), files::read_within(&path, limits)?.into());
             }
         }
+        let before: HashMap<_, _> = self.items.iter().map(|item| (&item.name, item)).collect();
         let (now, mut new, mut master) = (now()?, Self::default(), Md5::new());
         for (name, bytes) in tables {
             master.update(&bytes);
             let (size, hash) = (bytes.len() as u64, hex::encode(Md5::digest(&bytes)));
-            let unchanged = self.items.iter().find(|old| old.name == name && old.hash == hash);
+            let unchanged = before.get(&name).filter(|old| old.hash == hash);
             let last_updated_date = unchanged.map_or(&now, |old| &old.last_updated_date).clone();
             new.total_size += size;
             new.items.push(Item { name, size, hash, last_updated_date });
         }
         new.master_hash = hex::encode(master.finalize());
         new.last_updated_date = if new.items == self.items { self.last_updated_date.clone() } else { now };
-        Ok((folder.join(FILE_NAME), (serde_json::to_string_pretty(&new)? + "\n").into_bytes()))
+        Ok(new)
     }
 
     /// Compares each listed file in `folder`, and the totals, with what the manifest says.
-    pub fn check(&self, folder: &Path) -> Result<(), Problems> {
+    pub fn check(&self, folder: &Path, limits: Limits) -> Result<(), Problems> {
         let place = folder.join(FILE_NAME).display().to_string();
         let (mut problems, mut master, mut total) = (Problems::default(), Md5::new(), 0);
         for item in &self.items {
-            let bytes = item.path(folder).and_then(|path| files::read(&path)).context(place.clone());
+            let bytes =
+                item.path(folder).and_then(|path| files::read_within(&path, limits)).context(place.clone());
             let Some(bytes) = problems.keep(bytes) else { continue };
             let (size, hash) = (bytes.len() as u64, hex::encode(Md5::digest(&bytes)));
             if size != item.size || !hash.eq_ignore_ascii_case(&item.hash) {

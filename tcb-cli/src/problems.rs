@@ -32,6 +32,11 @@ impl Problems {
         self.0.push(message);
     }
 
+    /// Records all of `others`.
+    pub fn append(&mut self, others: Self) {
+        self.0.extend(others.0);
+    }
+
     /// The value of `result`, or `None` with its error or errors recorded.
     pub fn keep<T>(&mut self, result: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
         result.map_err(|error| self.0.extend(messages(&error.into()))).ok()

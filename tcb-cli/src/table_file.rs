@@ -3,16 +3,16 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
-use tcb_core::{Column, ErrorKind, File, Header, Options, Plan, envelope};
+use anyhow::{Context, Result, anyhow, ensure};
+use tcb_core::{Column, ErrorKind, File, Header, Plan, envelope};
 
 use crate::cells::Shower;
-use crate::files;
 use crate::integrity::Loaded;
 use crate::keys::{KeyArgs, Keys};
 use crate::limits::{self, Limits};
 use crate::problems::Problems;
 use crate::schema::{Field, Schema, Table};
+use crate::{expansion, files};
 
 /// The options of every command that reads tables.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -34,10 +34,14 @@ pub struct ReadArgs {
 impl ReadArgs {
     /// Reads the keys and the schema.
     pub fn reader(&self) -> Result<TableReader> {
-        let options = self.limits.loader_options();
         let keys = self.keys.load()?;
         let schema = self.schema.as_deref().map(Schema::load).transpose()?;
-        Ok(TableReader { schema, table: self.table.clone(), keys, options })
+        Ok(TableReader { table: self.table.clone(), ..TableReader::new(schema, keys, self.limits) })
+    }
+
+    /// The files that it reads: the schema and the keys.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.schema.iter().chain(self.keys.files())
     }
 }
 
@@ -48,13 +52,18 @@ pub struct TableReader {
     pub schema: Option<Schema>,
     table: Option<String>,
     keys: Keys,
-    options: Options,
+    limits: Limits,
 }
 
 impl TableReader {
-    /// Reads and unseals the file at `path`. With a schema, the file must be one of its tables.
+    /// One that takes each table's name from its file.
+    pub fn new(schema: Option<Schema>, keys: Keys, limits: Limits) -> Self {
+        Self { schema, table: None, keys, limits }
+    }
+
+    /// Reads and unseals the file at `path`, and holds it against the limits. With a schema, the file must be one of its tables.
     pub fn read(&self, path: &Path) -> Result<TableFile<'_>> {
-        let mut bytes = files::read(path)?;
+        let mut bytes = files::read_within(path, self.limits)?;
         let place = path.display().to_string();
         let keys = envelope::Keys::new(self.keys.cipher.as_ref(), self.keys.mac.as_ref());
         let header = Header::read(&bytes);
@@ -67,7 +76,10 @@ impl TableReader {
                 .with_context(|| format!("{place}: the schema has no table `{name}`: see --table"))
         });
         let authenticated = self.keys.mac.is_some();
-        Ok(TableFile { table: table.transpose()?, name, header, authenticated, place, bytes, reader: self })
+        let file =
+            TableFile { table: table.transpose()?, name, header, authenticated, place, bytes, reader: self };
+        expansion::check(&file.open()?, self.limits).context(file.place.clone())?;
+        Ok(file)
     }
 }
 
@@ -89,7 +101,19 @@ pub struct TableFile<'r> {
 impl<'r> TableFile<'r> {
     /// Checks the descriptors.
     pub fn open(&self) -> Result<File<'_>> {
-        File::open_with(&self.bytes, &self.reader.options).map_err(|error| self.explain(error))
+        File::open_with(&self.bytes, &self.reader.limits.loader_options())
+            .map_err(|error| self.explain(error))
+    }
+
+    /// Refuses a plain file where a key says that tables are secret.
+    pub fn check_encrypted(&self) -> Result<()> {
+        let is_leak = self.reader.keys.cipher.is_some() && !self.header.encrypted;
+        ensure!(
+            !is_leak,
+            "{}: a key was given and the file is not encrypted: pack it with the key",
+            self.place
+        );
+        Ok(())
     }
 
     /// The schema's field for this tag.
@@ -151,7 +175,7 @@ impl<'r> TableFile<'r> {
 
     /// Loads it as a game with this table and schema does.
     pub fn load<'s>(&self, table: &'s Table, schema: &'s Schema) -> Loaded<'s> {
-        Loaded::new(&self.bytes, self.reader.options, table, schema)
+        Loaded::new(&self.bytes, self.reader.limits.loader_options(), table, schema)
     }
 }
 

@@ -52,10 +52,13 @@ fn check_sheet(path: &Path, bytes: &[u8], schema: Option<&Schema>) {
     for source in sheet::read(path, bytes.to_vec(), &reading).unwrap_or_default() {
         let mut problems = Problems::default();
         let Some(typed) = source.into_typed(schema, &mut problems) else { continue };
-        schema.inspect(|schema| integrity::check(std::slice::from_ref(&typed), schema, &mut problems));
+        let Ok(bytes) = typed.data.encode() else { continue };
+        if let Some(schema) = schema {
+            let loaded = integrity::Loaded::new(&bytes, Default::default(), &typed.table, schema);
+            integrity::faults_of_set([&loaded].into_iter());
+        }
         if problems.messages().is_empty()
-            && let Ok(file) = typed.data.encode()
-            && let Ok(file) = tcb_core::File::open(&file)
+            && let Ok(file) = tcb_core::File::open(&bytes)
         {
             assert_eq!(tcb_write::Table::decode(&file).unwrap(), typed.data);
         }

@@ -1,18 +1,19 @@
 //! `tcb budget`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 use tcb_core::PointerWidth;
 
 use crate::budget::{Budget, Bytes, Figures, LAYOUTS, TableBudget, header};
+use crate::output::{Kind, Outputs, Target};
 use crate::problems::{Problems, note};
 use crate::schema::{Layout, layout_name, layout_parser};
 use crate::table_file::ReadArgs;
 use crate::text::{self, Align, Grid, grouped};
-use crate::{files, output, progress};
+use crate::{files, progress};
 
 /// Say how much memory tables take in each layout, to the byte
 ///
@@ -54,10 +55,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let pointer = if args.pointer_width == "32" { PointerWidth::Bits32 } else { PointerWidth::Bits64 };
     let (reader, mut problems) = (args.read.reader()?, Problems::default());
     let paths = files::find_all(&args.paths, files::TABLE_EXTENSIONS, &mut problems);
-    if let Some(target) = &args.header {
-        output::refuse_overwriting(target, paths.iter().chain(&args.read.schema))?;
-        output::refuse_replacing_other(target, header::NOTICE)?;
-    }
+    let outputs = Outputs::sparing(paths.iter().chain(args.read.files()));
+    let header =
+        args.header.as_ref().map(|path| outputs.claim(path, Kind::Marked(header::NOTICE))).transpose()?;
     let measure = |path: PathBuf| TableBudget::new(&reader.read(&path)?, args.layout, pointer);
     let measured = progress::over("measuring", paths, |path| path.display().to_string());
     let tables: Vec<_> = measured.filter_map(|path| problems.keep(measure(path))).collect();
@@ -82,16 +82,13 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         grouped(peak),
         grouped(peak - max)
     );
-    args.header.iter().try_for_each(|path| write_header(path, &budget, args, pointer))?;
+    header.into_iter().try_for_each(|target| write_header(target, &budget, args, pointer))?;
     printed
 }
 
-fn write_header(path: &Path, budget: &Budget, args: &Args, pointer: PointerWidth) -> Result<()> {
-    let spell = if files::extension(path) == "rs" { header::rust } else { header::c };
-    output::replace(&[(
-        path.into(),
-        spell(budget, args.prefix.as_deref().unwrap_or_default(), pointer).into(),
-    )])
+fn write_header(target: Target, budget: &Budget, args: &Args, pointer: PointerWidth) -> Result<()> {
+    let spell = if files::extension(target.path()) == "rs" { header::rust } else { header::c };
+    target.write(spell(budget, args.prefix.as_deref().unwrap_or_default(), pointer).as_bytes())
 }
 
 fn print_json(budget: &Budget, pointer: PointerWidth, out: &mut dyn Write) -> Result<()> {

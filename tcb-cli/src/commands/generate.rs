@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::files;
 use crate::generate::{Language, NOTICE, generate};
+use crate::output::{Kind, Outputs};
 use crate::schema::{Layout, Schema, layout_parser};
-use crate::{files, output};
 
 /// Write typed code that loads a schema's tables
 ///
@@ -50,10 +51,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     schema.tables.iter_mut().for_each(|table| table.layout = args.layout.unwrap_or(table.layout));
     let code = generate(&schema, args.lang, &args.namespace)?;
     let Some(target) = &args.output else { return Ok(out.write_all(code.as_bytes())?) };
-    output::refuse_overwriting(target, [path].into_iter())?;
-    output::refuse_replacing_other(target, NOTICE)?;
+    let target = Outputs::sparing([path]).claim(target, Kind::Marked(NOTICE))?;
     // Git may have checked the file out with Windows line ends, which is no reason to rebuild.
-    let current = files::read(target).is_ok_and(|old| String::from_utf8_lossy(&old).lines().eq(code.lines()));
-    ensure!(current || !args.check, "{} is not current: run this without --check", target.display());
-    if current { Ok(()) } else { output::replace(&[(target.clone(), code.into_bytes())]) }
+    let current =
+        files::read(target.path()).is_ok_and(|old| String::from_utf8_lossy(&old).lines().eq(code.lines()));
+    ensure!(current || !args.check, "{} is not current: run this without --check", target.path().display());
+    if current { Ok(()) } else { target.write(code.as_bytes()) }
 }

@@ -1,11 +1,12 @@
 //! The command line: one module a subcommand, and the exit codes.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::output::TerminalGuard;
 use crate::problems::{self, Usage};
 
 mod budget;
@@ -69,7 +70,10 @@ impl Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let stdout = io::stdout().lock();
+    let stdout: Box<dyn Write> =
+        if stdout.is_terminal() { Box::new(TerminalGuard::new(stdout)) } else { Box::new(stdout) };
+    let mut out = BufWriter::new(stdout);
     let outcome = Cli::parse().command.run(&mut out);
     let flushed = out.flush();
     match outcome.and_then(|()| Ok(flushed?)) {

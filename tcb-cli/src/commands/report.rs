@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
+use crate::output::{Kind, Outputs};
 use crate::problems::{Problems, Usage};
 use crate::report::{self, Report, TableReport};
 use crate::table_file::ReadArgs;
-use crate::{files, output, progress, text};
+use crate::{files, progress, text};
 
 /// Explain where the bytes of tables go
 ///
@@ -46,9 +47,8 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let (reader, mut problems) = (args.read.reader()?, Problems::default());
     let paths = files::find_all(&args.paths, files::TABLE_EXTENSIONS, &mut problems);
-    if let Some(target) = &args.output {
-        output::refuse_overwriting(target, paths.iter().chain(&args.read.schema))?;
-    }
+    let outputs = Outputs::sparing(paths.iter().chain(args.read.files()));
+    let target = args.output.as_ref().map(|path| outputs.claim(path, Kind::Report)).transpose()?;
     let (mut tables, mut unknown) = (Vec::new(), args.sort_by.clone());
     for path in progress::over("measuring", paths, |path| path.display().to_string()) {
         tables.extend(problems.keep(reader.read(&path).and_then(|file| {
@@ -75,8 +75,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         "csv" => bytes = report::csv(&report)?,
         _ => report::terminal::print(&report, &mut bytes)?,
     }
-    match &args.output {
-        Some(path) => output::replace(&[(path.clone(), bytes)]),
+    match target {
+        Some(target) => target.write(&bytes),
         None => Ok(out.write_all(&bytes)?),
     }
 }

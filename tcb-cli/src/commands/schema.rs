@@ -9,10 +9,11 @@ use tcb_write::Column;
 use crate::draft::Draft;
 use crate::keys::KeyArgs;
 use crate::limits::Limits;
+use crate::output::{Kind, Outputs};
 use crate::problems::{Problems, Usage, note};
 use crate::schema::{Field, FieldType, Schema, Table};
 use crate::table_file::{ReadArgs, TableReader};
-use crate::{baseline, files, manifest, output, progress, sheet};
+use crate::{baseline, files, manifest, progress, sheet};
 
 /// Draft a schema from sheets, from tables, or from tables and Tabbit's schema-baseline.json
 ///
@@ -53,10 +54,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let reader = ReadArgs { keys: args.keys.clone(), limits: args.limits, ..Default::default() }.reader()?;
     let reading = sheet::Reading { options: &args.sheets, schema: None, table: None, limits: args.limits };
     let (mut draft, mut problems) = (Draft::default(), Problems::default());
-    let extensions = [sheet::EXTENSIONS, files::TABLE_EXTENSIONS].concat();
-    let mut paths = files::find_all(&args.inputs, &extensions, &mut problems);
+    let mut paths = files::find_sheets(&args.inputs, files::TABLE_EXTENSIONS, &mut problems).files;
     paths.retain(|path| !path.ends_with(manifest::FILE_NAME));
-    args.output.iter().try_for_each(|target| output::refuse_overwriting(target, paths.iter()))?;
+    let outputs = Outputs::sparing(paths.iter().chain(args.keys.files()));
+    let target = args.output.as_ref().map(|path| outputs.claim(path, Kind::Schema)).transpose()?;
     for path in progress::over("reading", paths, |path| path.display().to_string()) {
         let added = if files::is_table(&path) {
             add_file(&mut draft, &path, &reader)
@@ -69,8 +70,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     }
     let text = problems.or(draft)?.finish().to_string();
     Schema::parse(&text, "the draft")?;
-    match &args.output {
-        Some(path) => output::replace(&[(path.clone(), text.into_bytes())]),
+    match target {
+        Some(target) => target.write(text.as_bytes()),
         None => Ok(out.write_all(text.as_bytes())?),
     }
 }
@@ -93,7 +94,7 @@ fn add_file(draft: &mut Draft, path: &Path, reader: &TableReader) -> Result<()> 
 
 fn add_sheets(draft: &mut Draft, path: &Path, reading: &sheet::Reading<'_>) -> Result<()> {
     let mut problems = Problems::default();
-    for source in sheet::read(path, files::read(path)?, reading)? {
+    for source in sheet::read(path, files::read_within(path, reading.limits)?, reading)? {
         let Some(typed) = source.into_typed(None, &mut problems) else { continue };
         typed.notes.iter().chain(typed.ambiguities.messages()).for_each(note);
         if let Err(cause) = draft.add_sheet(typed.table, typed.data.columns.first()) {

@@ -1,15 +1,16 @@
 //! `tcb verify`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
 use crate::integrity::{self, Loaded};
+use crate::limits::Limits;
 use crate::manifest::{self, Manifest};
 use crate::problems::{self, note};
-use crate::table_file::ReadArgs;
+use crate::table_file::{ReadArgs, TableReader};
 use crate::text::counted;
 use crate::{files, output, progress};
 
@@ -20,86 +21,139 @@ use crate::{files, output, progress};
 #[command(after_help = "\
 Examples:
   tcb verify tables/
-  tcb verify tables/ --schema schema.toml              Also check types, keys and references
+  tcb verify tables/ --schema schema.toml              Also load them as the game does
   tcb verify Item.tcb --mac-key-file mac-key.hex       Also refuse a file that is unsigned or changed")]
 pub struct Args {
     /// Tables, or folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Let a folder lack tables of the schema
+    #[arg(long)]
+    partial: bool,
     #[command(flatten)]
     read: ReadArgs,
 }
 
+/// A table whose every column decodes.
+struct Decoded<'s> {
+    path: &'s Path,
+    rows: usize,
+    columns: usize,
+    has_unchecked_signature: bool,
+    loaded: Option<Loaded<'s>>,
+}
+
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let reader = args.read.reader()?;
-    let (mut tables, mut folders, mut bad_paths) = (Vec::new(), BTreeSet::new(), 0);
+    let (mut bad_paths, mut bad_tables, mut bad_folders, mut bad_manifests) = (0, 0, 0, 0);
+    let (mut tables, mut folders) = (Vec::new(), BTreeMap::<PathBuf, Vec<PathBuf>>::new());
     for path in &args.paths {
         let found = reported(files::find(path, files::TABLE_EXTENSIONS), &mut bad_paths).unwrap_or_default();
         if path.is_dir() {
-            folders.insert(path.clone());
-            folders.extend(found.iter().map(|table| output::folder_of(table).to_owned()));
+            folders.entry(path.clone()).or_default();
+            found.iter().for_each(|table| {
+                folders.entry(output::folder_of(table).into()).or_default().push(table.clone())
+            });
         }
         tables.extend(found);
     }
-    let (mut bad_tables, mut rows, mut columns, mut unchecked) = (0, 0, 0, 0);
-    // Each folder holds one game's tables.
-    let mut games = BTreeMap::<PathBuf, Vec<(PathBuf, Loaded<'_>)>>::new();
-    for path in progress::over("verifying", tables.clone(), |path| path.display().to_string()) {
-        let verified = reader.read(&path).and_then(|table| {
-            columns += table.decode()?.len();
-            rows += table.open()?.rows();
-            unchecked += usize::from(table.header.signed && !table.authenticated);
-            let game = games.entry(output::folder_of(&path).into()).or_default();
-            let declared = table.table.zip(reader.schema.as_ref());
-            game.extend(declared.map(|(declared, schema)| (path.clone(), table.load(declared, schema))));
-            Ok(())
-        });
-        reported(verified, &mut bad_tables);
-    }
-    for game in games.values() {
-        for ((path, _), faults) in
-            game.iter().zip(integrity::faults_of_set(game.iter().map(|(_, loaded)| loaded)))
-        {
-            faults.iter().for_each(|fault| problems::report(&anyhow!(fault.in_file(path.display()))));
-            bad_tables += usize::from(!faults.is_empty());
+
+    let decoded = progress::on_all_cores("verifying", tables.iter().collect(), |path| decode(path, &reader));
+    let decoded: Vec<_> = decoded.into_iter().filter_map(|table| reported(table, &mut bad_tables)).collect();
+    bad_tables += games(&decoded).map(|game| report_faults(&game)).sum::<usize>();
+
+    let mut manifests = 0;
+    for (folder, tables) in &folders {
+        reported(check_finished(folder), &mut bad_folders);
+        if folder.join(manifest::FILE_NAME).exists() {
+            manifests += 1;
+            reported(check_manifest(folder, tables, args.read.limits), &mut bad_manifests);
         }
     }
-    if let Some(schema) = reader.schema.as_ref().filter(|_| !folders.is_empty()) {
-        let lacking = schema.lacking(tables.iter().map(|path| files::stem(path)));
-        lacking.iter().for_each(|names| note(format_args!("the schema also has {names}, with no file here")));
-    }
-    folders.retain(|folder| folder.join(manifest::FILE_NAME).exists());
-    let mut bad_manifests = 0;
-    for folder in &folders {
-        reported(check_manifest(folder, &tables), &mut bad_manifests);
-    }
+    let unchecked = decoded.iter().filter(|table| table.has_unchecked_signature).count();
     if unchecked > 0 {
         note(format_args!("{} could not be checked without --mac-key-file", counted(unchecked, "signature")));
     }
 
-    let faults = [
+    let counts = [
         (bad_paths, counted(args.paths.len(), "path")),
         (bad_tables, counted(tables.len(), "table")),
-        (bad_manifests, counted(folders.len(), "manifest")),
+        (bad_folders, counted(folders.len(), "folder")),
+        (bad_manifests, counted(manifests, "manifest")),
     ];
-    let faults: Vec<_> =
-        faults.iter().filter(|(bad, _)| *bad > 0).map(|(bad, all)| format!("{bad} of {all}")).collect();
-    ensure!(faults.is_empty(), "{} failed", faults.join(" and "));
-    let mut checked = vec![counted(tables.len(), "table"), counted(columns, "column"), counted(rows, "row")];
-    checked.extend((!folders.is_empty()).then(|| counted(folders.len(), "manifest")));
+    let failed: Vec<_> =
+        counts.iter().filter(|(bad, _)| *bad > 0).map(|(bad, all)| format!("{bad} of {all}")).collect();
+    let mut verdict = problems::Problems::default();
+    let whole_schema = reader.schema.as_ref().filter(|_| !folders.is_empty() && !args.partial);
+    if let Some(names) =
+        whole_schema.and_then(|schema| schema.lacking(tables.iter().map(|path| files::stem(path))))
+    {
+        verdict.push(format!(
+            "the schema also has {names}, with no file: pack what is missing, or pass --partial"
+        ));
+    }
+    if !failed.is_empty() {
+        verdict.push(format!("{} failed", failed.join(" and ")));
+    }
+    verdict.or(())?;
+
+    let (columns, rows) = (decoded.iter().map(|table| table.columns), decoded.iter().map(|table| table.rows));
+    let mut checked =
+        vec![counted(tables.len(), "table"), counted(columns.sum(), "column"), counted(rows.sum(), "row")];
+    checked.extend((manifests > 0).then(|| counted(manifests, "manifest")));
     Ok(writeln!(out, "ok: {}", checked.join(", "))?)
 }
 
-/// Prints and counts an error as soon as it is known, and lets the run go on.
+fn decode<'s>(path: &'s Path, reader: &'s TableReader) -> Result<Decoded<'s>> {
+    let file = reader.read(path)?;
+    file.check_encrypted()?;
+    Ok(Decoded {
+        path,
+        columns: file.decode()?.len(),
+        rows: file.open()?.rows(),
+        has_unchecked_signature: file.header.signed && !file.authenticated,
+        loaded: file.table.zip(reader.schema.as_ref()).map(|(table, schema)| file.load(table, schema)),
+    })
+}
+
+/// The tables that are loaded together: all of them, or those of each folder if two are the same table.
+fn games<'a, 's>(tables: &'a [Decoded<'s>]) -> impl Iterator<Item = Vec<(&'s Path, &'a Loaded<'s>)>> {
+    let loaded = tables.iter().filter_map(|table| Some((table.path, table.loaded.as_ref()?)));
+    let mut names = HashSet::new();
+    let is_one_game = loaded.clone().all(|(_, loaded)| names.insert(&loaded.table().name));
+    let mut games = BTreeMap::<_, Vec<_>>::new();
+    for (path, loaded) in loaded {
+        games.entry((!is_one_game).then(|| output::folder_of(path))).or_default().push((path, loaded));
+    }
+    games.into_values()
+}
+
+/// Returns how many of the tables the game refuses.
+fn report_faults(game: &[(&Path, &Loaded<'_>)]) -> usize {
+    let faults = integrity::faults_of_set(game.iter().map(|&(_, loaded)| loaded));
+    for ((path, _), faults) in game.iter().zip(&faults) {
+        faults.iter().for_each(|fault| problems::report(&anyhow!(fault.in_file(path.display()))));
+    }
+    faults.iter().filter(|faults| !faults.is_empty()).count()
+}
+
+/// Prints and counts an error, and lets the run go on.
 fn reported<T>(outcome: Result<T>, failures: &mut usize) -> Option<T> {
     *failures += usize::from(outcome.is_err());
     outcome.inspect_err(problems::report).ok()
 }
 
-fn check_manifest(folder: &Path, tables: &[PathBuf]) -> Result<()> {
+fn check_finished(folder: &Path) -> Result<()> {
+    let cause = "a pack has not finished, so its tables may be part old and part new: pack again";
+    ensure!(!output::is_unfinished(folder), "{}: {cause}", folder.display());
+    Ok(())
+}
+
+fn check_manifest(folder: &Path, tables: &[PathBuf], limits: Limits) -> Result<()> {
     let manifest = Manifest::load(folder)?;
-    for table in tables.iter().filter(|table| output::folder_of(table) == folder && !manifest.lists(table)) {
+    let listed = manifest.files(folder);
+    for table in tables.iter().filter(|&table| !listed.contains(table)) {
         note(format_args!("{} is not in the manifest of its folder", table.display()));
     }
-    Ok(manifest.check(folder)?)
+    Ok(manifest.check(folder, limits)?)
 }

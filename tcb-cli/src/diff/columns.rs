@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 
 use super::generation::Source;
+use super::meaning::{Misreading, Pair};
 use super::{Diff, Entry, Generation, Outcome, Verdict};
 use crate::schema::{Field, FieldType, Scalar, Shape, Table};
 
 /// A table and the generation that it belongs to.
-type Side<'a> = (&'a Generation, &'a Table);
+pub(super) type Side<'a> = (&'a Generation, &'a Table);
 
 pub(super) fn compare(old: Side<'_>, new: Side<'_>, diff: &mut Diff) {
     let removed = old.1.fields.iter().filter(|field| new.1.field_by_tag(field.tag).is_none());
-    let moved = moved(old, new);
+    let (moved, pair) = (moved(old, new), Pair::new(old, new));
     for field in new.1.fields.iter().chain(removed) {
         let tag = field.tag;
         let named = [new, old].into_iter().find_map(|side| name_of(side, tag));
@@ -24,11 +25,14 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, diff: &mut Diff) {
             new_reads_old: load(new, old, tag),
         };
         entry.name.get_or_insert_with(|| field.name.clone());
-        if let Some((change, cause)) = misreading(old, new, tag) {
+        let loads = entry.old_reads_new.outcome.min(entry.new_reads_old.outcome) < Outcome::Refuses;
+        if let Some(Misreading { change, cause }) =
+            pair.other_field(tag).or_else(|| pair.other_meaning(tag).filter(|_| loads))
+        {
             entry.changes.push(change.into());
             entry.old_reads_new = Verdict::because(Outcome::WrongValues, cause);
             entry.new_reads_old = entry.old_reads_new.clone();
-        } else if let Some(warning) = column_warning(old, new, tag) {
+        } else if let Some(warning) = column_warning(old, new, &pair, tag) {
             diff.warnings.push(format!("{}: {warning}", entry.place()));
         }
         diff.entries.push(entry);
@@ -36,7 +40,7 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, diff: &mut Diff) {
     diff.warnings.extend(table_warnings(old, new).map(|text| format!("{}: {text}", new.1.name)));
 }
 
-fn name_of((_, table): Side<'_>, tag: u32) -> Option<&str> {
+pub(super) fn name_of((_, table): Side<'_>, tag: u32) -> Option<&str> {
     table.field_by_tag(tag).map(|field| field.name.as_str()).filter(|&name| name != Field::name_for(tag))
 }
 
@@ -119,44 +123,12 @@ fn both_schemas(old: Side<'_>, new: Side<'_>) -> bool {
     old.0.source == Source::Schema && new.0.source == Source::Schema
 }
 
-/// A change after which a column loads and means something else: its name in a word, and the cause.
-fn misreading(old: Side<'_>, new: Side<'_>, tag: u32) -> Option<(&'static str, String)> {
-    let after = new.1.field_by_tag(tag)?;
-    let before = old.1.field_by_tag(tag);
-    if before.is_none() && old.1.retired.contains(&tag) {
-        let cause =
-            "the tag was retired, and earlier games and data mean another column by it: take a new tag";
-        return Some(("retired tag reused", cause.into()));
-    }
-    if let Some(former) = name_elsewhere(new, old, tag).filter(|former| !new.1.retired.contains(former)) {
-        let (was, is) = (name_of(old, tag)?, &after.name);
-        return Some((
-            "renumbered",
-            format!("the tag held {was}, and {is} had tag {former}: keep each field's tag"),
-        ));
-    }
-    let before = before?;
-    let labels =
-        old.0.schema.labels(&before.field_type.scalar).zip(new.0.schema.labels(&after.field_type.scalar));
-    let (old_labels, new_labels) = labels?;
-    old_labels.iter().find_map(|(label, was)| {
-        let is = new_labels.get(label).filter(|&is| is != was)?;
-        Some(("labels renumbered", format!("{label} was {was} and is {is}: keep each label's number")))
-    })
-}
-
-/// The other tag under which `there` has the name that `here` gives to `tag`, if both have `tag`.
-fn name_elsewhere(here: Side<'_>, there: Side<'_>, tag: u32) -> Option<u32> {
-    let name = name_of(here, tag).filter(|_| name_of(there, tag).is_some())?;
-    there.1.fields.iter().find(|field| field.name == name && field.tag != tag).map(|field| field.tag)
-}
-
-fn column_warning(old: Side<'_>, new: Side<'_>, tag: u32) -> Option<String> {
+fn column_warning(old: Side<'_>, new: Side<'_>, pair: &Pair<'_>, tag: u32) -> Option<String> {
     let Some(after) = new.1.field_by_tag(tag) else {
         let forgotten = new.0.source == Source::Schema && !new.1.retired.contains(&tag);
         return forgotten.then(|| format!("add {tag} to `retired`, so that no later field takes the tag"));
     };
-    if let Some(other) = name_elsewhere(new, old, tag).or(name_elsewhere(old, new, tag)) {
+    if let Some(other) = pair.came_from(tag).filter(|_| old.1.field_by_tag(tag).is_some()) {
         return Some(format!("a name passes between this tag and tag {other}: check that this is a rename"));
     }
     let before = old.1.field_by_tag(tag).filter(|_| both_schemas(old, new))?;

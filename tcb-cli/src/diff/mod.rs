@@ -1,9 +1,12 @@
 //! Whether each of two generations of a game reads the other's data.
 
+use std::collections::{HashMap, HashSet};
+
 use serde::Serialize;
 
 mod columns;
 mod generation;
+mod meaning;
 
 pub use generation::Generation;
 
@@ -101,11 +104,11 @@ impl Diff {
             columns::compare((old, before), (new, after), &mut diff);
             return diff;
         }
-        let mut paired = Vec::new();
+        let mut paired = HashSet::new();
         for after in &new.schema.tables {
             match old.schema.table(&after.name) {
                 Some(before) => {
-                    paired.push(&before.name);
+                    paired.insert(&before.name);
                     columns::compare((old, before), (new, after), &mut diff);
                 }
                 None if old.lone_table().is_some() && new.has_twin_of(old) => {}
@@ -113,7 +116,7 @@ impl Diff {
             }
         }
         if new.lone_table().is_none() || paired.is_empty() {
-            let removed = old.schema.tables.iter().filter(|table| !paired.contains(&&table.name));
+            let removed = old.schema.tables.iter().filter(|table| !paired.contains(&table.name));
             diff.entries.extend(removed.map(|table| one_sided(table, false)));
         }
         diff
@@ -121,12 +124,14 @@ impl Diff {
 
     /// Turns the verdict that `of` picks into a refusal for each faulty column that its game would read.
     pub fn refuse(&mut self, faults: Vec<Fault<'_>>, of: fn(&mut Entry) -> &mut Verdict) {
+        let mut by_table = HashMap::<_, Vec<_>>::new();
+        self.entries
+            .iter_mut()
+            .for_each(|entry| by_table.entry(fold_name(&entry.table)).or_default().push(entry));
         for fault in faults {
-            let is_it = |entry: &&mut Entry| {
-                fault.field.is_none_or(|field| entry.tag == Some(field.tag))
-                    && fold_name(&entry.table) == fold_name(&fault.table.name)
-            };
-            let verdict = self.entries.iter_mut().find(is_it).map(of);
+            let mut entries = by_table.get_mut(&fold_name(&fault.table.name)).into_iter().flatten();
+            let entry = entries.find(|entry| fault.field.is_none_or(|field| entry.tag == Some(field.tag)));
+            let verdict = entry.map(|entry| of(entry));
             if let Some(verdict) = verdict
                 .filter(|verdict| verdict.outcome < Outcome::Refuses && verdict.outcome != Outcome::Skips)
             {

@@ -4,19 +4,18 @@
 //! and loads again, and `rows` then finds every row that breaks it, with the loader's own indexes.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tcb_core::{ErrorKind, File, Layout, Limits, Options, OwnedTable, PointerWidth, ReferenceCheck};
 use tcb_write::Value;
 
 mod fault;
 mod rows;
-mod sheets;
 
 pub use fault::{Cause, Fault};
-pub use sheets::check;
 
 use crate::in_memory::Record;
+use crate::problems::note;
 use crate::schema::{Field, Schema, Table};
 
 /// Each error costs another load, and a table with this many bad fields is the wrong table.
@@ -49,6 +48,11 @@ impl<'s> Loaded<'s> {
             }
         }
         loaded
+    }
+
+    /// The table as the schema has it.
+    pub fn table(&self) -> &'s Table {
+        self.table
     }
 
     /// What is wrong with the table on its own.
@@ -97,6 +101,21 @@ pub fn faults_of_set<'a, 's: 'a>(set: impl Iterator<Item = &'a Loaded<'s>> + Clo
         loaded.faults().into_iter().chain(dangling.flatten()).collect()
     })
     .collect()
+}
+
+/// Tells the user of each reference to a table that is not in the set.
+pub fn note_unchecked<'a, 's: 'a>(set: impl Iterator<Item = &'a Loaded<'s>> + Clone) {
+    let names: HashSet<_> = set.clone().map(|loaded| &loaded.table.name).collect();
+    for Loaded { table, .. } in set {
+        for (field, to) in table.fields.iter().filter_map(|field| Some((field, field.references.as_ref()?))) {
+            if !names.contains(&to.table) {
+                note(format_args!(
+                    "{}.{} is not checked against {}, which is not here",
+                    table.name, field.name, to.table
+                ));
+            }
+        }
+    }
 }
 
 /// Whether a game with the default limits takes the value as a key.

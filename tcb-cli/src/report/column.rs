@@ -64,12 +64,13 @@ pub struct Sorted {
 impl ColumnReport {
     pub(super) fn new(file: &TableFile<'_>, plan: &Plan<'_>, data: &Column) -> Result<Self> {
         let (tag, inside) = (data.tag, plan.encodings());
-        let counts = tally(data.values.iter());
-        let (values, distinct, runs) = (data.values.len() as u64, counts.len() as u64, runs(data));
-        let packed_code_bits = distinct.next_power_of_two().ilog2();
+        // One tally at a time, as each can be many times the column's size.
         let most_common = most_common(data)
             .map(|(value, count)| Frequency { value: file.shower(tag).text(&Cell::One(value)), count });
         let candidates = smallest_first(data)?;
+        let counts = tally(data.values.iter());
+        let (values, distinct, runs) = (data.values.len() as u64, counts.len() as u64, runs(data));
+        let packed_code_bits = distinct.next_power_of_two().ilog2();
         let stored = FieldType::of_column(plan.column())?;
         Ok(Self {
             tag,

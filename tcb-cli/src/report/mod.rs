@@ -117,6 +117,17 @@ impl TableReport {
     }
 }
 
+/// Whether a file that begins with `start` is a report, in any format.
+pub fn is_report(start: &str) -> bool {
+    let first = start.lines().next().unwrap_or_default();
+    let words: Vec<_> = first.split(' ').collect();
+    let keys = start.lines().filter_map(|line| line.trim().strip_prefix('"')?.split('"').next());
+    let is_text = first.ends_with(" of them header") || matches!(words[..], [_, "bytes", "in", _, "tables"]);
+    let is_json = first == "{" && keys.take(4).eq(["bytes", "tables", "name", "path"]);
+    let is_page = first.starts_with("<!DOCTYPE html>") && first.contains("<title>tcb report: ");
+    is_text || is_json || is_page || first.split(',').eq(sheet::CSV_HEADINGS.split(' '))
+}
+
 fn share(part: u64, whole: u64) -> String {
     format!("{:.1}%", part as f64 * 100.0 / whole.max(1) as f64)
 }

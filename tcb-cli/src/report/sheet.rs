@@ -6,6 +6,9 @@ use super::{ColumnReport, Report, TableReport, share, signed};
 use crate::text::Align::{self, Left, Right};
 use crate::text::{for_spreadsheet, grouped};
 
+pub(super) const CSV_HEADINGS: &str = "table tag column type encoding bytes bitmap_bytes values distinct runs \
+    rle_break_even_runs packed_code_bytes most_common most_common_count sorted_bytes";
+
 /// Headings and the rows under them.
 pub(super) struct Sheet {
     pub headings: Vec<(&'static str, Align)>,
@@ -92,9 +95,7 @@ pub(super) fn sorted(table: &TableReport) -> Sheet {
 /// A line a column.
 pub fn csv(report: &Report) -> Result<Vec<u8>> {
     let mut out = csv::Writer::from_writer(Vec::new());
-    let headings = "table tag column type encoding bytes bitmap_bytes values distinct runs rle_break_even_runs \
-        packed_code_bytes most_common most_common_count sorted_bytes";
-    out.write_record(headings.split(' '))?;
+    out.write_record(CSV_HEADINGS.split(' '))?;
     for (table, column) in report.tables.iter().flat_map(|t| t.columns.iter().map(move |column| (t, column)))
     {
         let text = |text: &str| for_spreadsheet(text).into_owned();

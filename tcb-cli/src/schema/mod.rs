@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::Context;
 use indexmap::IndexMap;
 
+mod by_name;
 mod check;
 mod entries;
 mod fit;
@@ -22,6 +23,7 @@ pub mod sheet;
 mod tables;
 mod types;
 
+pub use by_name::FieldsByName;
 pub use layout::{layout_name, layout_parser};
 pub use records::{
     Binding, Case, DISCRIMINATOR, Expansion, Group, GroupKind, MAP_KEY, MAP_VALUE, Member, Record, within,

@@ -65,7 +65,7 @@ fn published_sheets_give_their_tables() {
     let Some(scratch) = with_sets(&["dex", "sheets"]) else { return };
     // Two of the sheets spell bools as 0 and 1, which only their tables' types can tell.
     scratch.ok("schema sheets dex -o schema.toml");
-    scratch.ok("pack sheets -s schema.toml -o out");
+    scratch.ok("pack sheets -s schema.toml -o out --partial");
     assert_eq!(scratch.tables("out").len(), 7);
     assert_same(&scratch, &scratch.tables("out"), "dex");
     let inferred = scratch.packed("moves.csv", scratch.read("sheets/moves.csv"), "");

@@ -52,6 +52,13 @@ fn each_change_has_a_verdict_for_each_game() {
         ("2 a f32[3]", "2 a f32[]", 1, "refuses reads"),
         ("2 a f32[3]", "2 a f32[4]", 1, "refuses refuses"),
         ("2 a i32, 3 b i32", "2 b i32, 3 a i32", 1, "wrong_values wrong_values"),
+        ("2 a i32", "2 b i32, 3 a i32", 1, "wrong_values wrong_values"),
+        ("2 unit_price i32", "3 UnitPrice i32", 1, "wrong_values wrong_values"),
+        ("2 a i32, 3 b i32", "2 b i32", 1, "wrong_values wrong_values"),
+        ("2 a date", "2 a duration", 1, "wrong_values wrong_values"),
+        ("2 a duration[]", "2 a date[]", 1, "wrong_values wrong_values"),
+        ("2 a Kind", "2 a bitset", 1, "wrong_values wrong_values"),
+        ("2 a Kind", "2 a date", 1, "refuses refuses"),
     ] {
         let scratch = generations(&schema("", old), &schema("", new));
         assert_eq!(outcomes(&scratch, status, "old.toml new.toml", 2), expected, "{old} to {new}");
@@ -101,7 +108,7 @@ fn risks_are_noted_without_failing() {
             schema("keys = ['id']", "1 id i32"),
             "(id) need not be unique in the old data",
         ),
-        (schema("", "1 a date"), schema("", "1 a duration"), "meant date and now mean duration"),
+        (schema("", "1 a i64"), schema("", "1 a duration"), "meant i64 and now mean duration"),
         (schema("", "1 a i32, 2 a2 i32"), schema("retired = [1]", "2 a i32"), "check that this is a rename"),
     ] {
         generations(&old, &new).says(0, "diff old.toml new.toml", &[note]);
@@ -114,6 +121,39 @@ fn labels_may_be_added_but_not_renumbered() {
     generations(&old, &old.replace("B = 1", "B = 1\nC = 2")).ok("diff old.toml new.toml");
     let scratch = generations(&old, &old.replace("B = 1", "C = 1\nB = 2"));
     scratch.says(1, "diff old.toml new.toml", &["B was 1 and is 2"]);
+}
+
+#[test]
+fn a_field_that_moves_fails_even_if_its_tag_is_retired() {
+    let scratch = generations(&schema("", "1 price i32"), &schema("retired = [1]", "2 price i32"));
+    scratch.says(1, "diff old.toml new.toml --only new-game", &["price moved from this tag to 2"]);
+}
+
+#[test]
+fn an_enum_may_be_renamed_but_not_exchanged() {
+    let old = schema("", "1 kind Kind");
+    let renamed = old.replace("Kind", "Sort");
+    generations(&old, &renamed).ok("diff old.toml new.toml");
+    let scratch = generations(&old, &renamed.replace("A = 0\nB = 1", "Hand = 0\nBody = 1"));
+    scratch.says(1, "diff old.toml new.toml --only new-game", &["meant Kind and now mean Sort"]);
+}
+
+#[test]
+fn a_reference_keeps_its_table_and_key() {
+    let target = |name| {
+        let fields = "{ tag = 1, name = 'id', type = 'i32' }, { tag = 2, name = 'code', type = 'i32' }";
+        format!("[tables.{name}]\nkeys = ['id', 'code']\nfields = [{fields}]\n")
+    };
+    let referring = |to: &str| {
+        let field = format!("{{ tag = 1, name = 'to', type = 'i32', references = {to} }}");
+        format!("version = 1\n{}{}[tables.T]\nfields = [{field}]\n", target("A"), target("B"))
+    };
+    let old = referring("'A'");
+    generations(&old, &old.replace("'id'", "'number'")).ok("diff old.toml new.toml");
+    for (to, name) in [("'B'", "B.id"), ("{ table = 'A', field = 'code' }", "A.code")] {
+        let cause = format!("referred to A.id and now refers to {name}");
+        generations(&old, &referring(to)).says(1, "diff old.toml new.toml --only old-game", &[&cause]);
+    }
 }
 
 #[test]

@@ -22,6 +22,12 @@ fn shipped() -> Scratch {
     scratch
 }
 
+/// Puts the sheet of items into `new` behind the back of `pack`.
+fn copy_in_items(scratch: &Scratch) {
+    scratch.write("new/Item.tcb", scratch.packed("Item.csv", scratch.read("sheets/Item.csv"), ""));
+    _ = std::fs::remove_file(scratch.path("new/manifest-binary.json"));
+}
+
 fn every_check_says(scratch: &Scratch, status: i32, parts: &[&str]) {
     for line in ["verify new -s s.toml", "diff s.toml new --only old-game", "diff old new -s s.toml"] {
         scratch.says(status, line, parts);
@@ -33,7 +39,17 @@ fn a_patch_that_drops_a_referenced_row_is_caught() {
     let scratch = shipped();
     every_check_says(&scratch, 0, &[]);
     scratch.write("sheets/Item.csv", "id\nsword\n");
-    scratch.says(0, "pack sheets/Item.csv -s s.toml -o new", &["Drop.items is not checked against Item"]);
+    std::fs::remove_file(scratch.path("old/manifest-binary.json")).unwrap();
+    for output in ["new", "new/Item.tcb", "old/Item.tcb"] {
+        let line = format!("pack sheets/Item.csv -s s.toml -o {output}");
+        scratch.says(1, &line, &["Drop.tcb, row 2, field items", "no row of Item has the id `shield`"]);
+    }
+    scratch.write("Drop.csv", "items\nbow\n");
+    scratch.says(1, "pack Drop.csv -s s.toml -o new", &["Drop.csv, row 2, column A (items): no row of Item"]);
+    scratch.says(0, "pack Drop.csv -s s.toml -o alone/", &["Drop.items is not checked against Item"]);
+
+    copy_in_items(&scratch);
+    scratch.says(1, "verify old/Drop.tcb new/Item.tcb -s s.toml", &["no row of Item has the id `shield`"]);
     every_check_says(&scratch, 1, &["items (tag 1)", "row 2", "no row of Item has the id `shield`"]);
     scratch.ok("diff old new -s s.toml --only new-game");
 }
@@ -42,22 +58,15 @@ fn a_patch_that_drops_a_referenced_row_is_caught() {
 fn keys_that_a_game_refuses_are_caught() {
     let scratch = shipped();
     scratch.write("sheets/Item.csv", "id\nsword\nshield\nsword\n");
-    scratch.ok("pack sheets/Item.csv -o new");
+    copy_in_items(&scratch);
     every_check_says(&scratch, 1, &["id (tag 1)", "row 3", "the key `sword` is a duplicate of row 1"]);
 
     scratch.write("sheets/Item.csv", format!("id\nsword\nshield\n{}\n", "x".repeat(1025)));
     scratch.says(1, "pack sheets -s s.toml -o new", &["row 4", "at most 1024 bytes"]);
     assert!(!scratch.ok("schema sheets/Item.csv").contains("keys"));
-    scratch.ok("pack sheets/Item.csv -o new");
+    copy_in_items(&scratch);
     every_check_says(&scratch, 1, &["row 3", "at most 1024 bytes"]);
     scratch.ok("verify new -s s.toml --no-limits");
-}
-
-#[test]
-fn a_table_of_the_schema_that_has_no_file_is_noted() {
-    let scratch = shipped();
-    scratch.write("part/Drop.tcb", scratch.read("old/Drop.tcb"));
-    scratch.says(0, "verify part -s s.toml", &["the schema also has Item"]);
 }
 
 #[test]
@@ -65,9 +74,9 @@ fn one_run_names_every_row_and_field_that_a_game_refuses() {
     let scratch = shipped();
     scratch.write("Item.csv", "id,weight\nsword,a\nsword,b\naxe,c\naxe,d\n");
     scratch.write("Drop.csv", "items\nbow\naxe;club\n");
-    scratch.ok("pack Item.csv -o bad/Item.tcb");
     scratch.write("loose.toml", SCHEMA.replace(", references = \"Item\"", ""));
     scratch.ok("pack Drop.csv -s loose.toml -o bad/Drop.tcb");
+    scratch.ok("pack Item.csv -o bad/Item.tcb");
     scratch.edit("s.toml", "\"string\" }", "\"string\" }, { tag = 2, name = \"weight\", type = \"i32\" }");
     let causes = [
         "bad/Item.tcb, field weight (tag 2): the file has string, the field is i32",

@@ -69,6 +69,62 @@ fn within_256_megabytes_and_a_second() {
     }
 }
 
+/// A table whose `columns` columns each have one row of `length` elements that count up.
+fn long_arrays(columns: u32, length: u32) -> Vec<u8> {
+    let block = [&[4, 0][..], &counter(length), &counter(0), &counter(length - 1), &counter(1)].concat();
+    repeated(1, columns, [18, 9], &block)
+}
+
+fn counter(number: u32) -> Vec<u8> {
+    let folded = u64::from(number) * 2;
+    let groups = (folded | 1).ilog2() / 7 + 1;
+    (0..groups)
+        .map(|group| (folded >> (7 * group)) as u8 & 127 | if group + 1 < groups { 128 } else { 0 })
+        .collect()
+}
+
+/// A table with the same block in each column. `wire` has its type and its encoding.
+fn repeated(rows: u32, columns: u32, wire: [u8; 2], block: &[u8]) -> Vec<u8> {
+    let empty = Table::default().encode().unwrap();
+    let mut file = [&empty[..empty.len() - 2], &counter(rows), &counter(columns)].concat();
+    for tag in 1..=columns {
+        file.extend([&counter(tag)[..], &wire, &(block.len() as u32).to_le_bytes()].concat());
+    }
+    [file, block.repeat(columns as usize)].concat()
+}
+
+#[test]
+fn tables_that_a_game_may_load_are_refused_if_they_expand_too_far() {
+    let scratch = Scratch::new();
+    scratch.write("schema.toml", SCHEMA);
+    let counting = [counter(0), counter((1 << 24) - 1), counter(1)].concat();
+    let long_text = copies(&Values::String(vec!["x".repeat(1 << 16).into(); 100]), 1..=100);
+    for (file, option) in [
+        (repeated(1 << 24, 4096, [2, 4], &counting), "--max-values"),
+        (long_arrays(1, 1 << 27), "--max-values"),
+        (long_arrays(1, 1 << 26), "--max-column-elements"),
+        (long_arrays(5, 1 << 20), "--max-row-elements"),
+        (long_text, "--max-text"),
+    ] {
+        scratch.write("t.tcb", file);
+        for (line, _) in USES.iter().filter(|(_, cause)| *cause == "limit of") {
+            let output = limited(&scratch, "ulimit -v 262144 && ulimit -t 2", &line.replace("FILE", "t.tcb"));
+            let errors = String::from_utf8_lossy(&output.stderr);
+            assert!(output.status.code() == Some(1) && errors.contains(option), "tcb {line}: {errors}");
+        }
+    }
+    scratch.write("t.tcb", long_arrays(2, 10));
+    for (option, needed) in [
+        ("values", 22),
+        ("column-elements", 10),
+        ("row-elements", 20),
+        ("bytes", scratch.read("t.tcb").len()),
+    ] {
+        scratch.says(1, &format!("verify t.tcb --max-{option} {}", needed - 1), &[option]);
+        scratch.ok(&format!("verify t.tcb --max-{option} {needed}"));
+    }
+}
+
 #[test]
 fn a_report_holds_one_column_at_a_time() {
     let scratch = Scratch::new();

@@ -7,20 +7,12 @@ use crate::support::Scratch;
 const PACK: &str = "pack sheets -s schema.toml -o tables";
 const MANIFEST: &str = "tables/manifest-binary.json";
 
-fn snapshot(scratch: &Scratch) -> Vec<(std::path::PathBuf, Option<Vec<u8>>)> {
-    let entries = walkdir::WalkDir::new(scratch.path("tables")).sort_by_file_name().into_iter();
-    entries
-        .map(|entry| entry.unwrap().into_path())
-        .map(|path| (path.clone(), std::fs::read(path).ok()))
-        .collect()
-}
-
 #[test]
 fn the_example_tables_are_those_of_their_sheets() {
     let scratch = Scratch::with_example();
-    let before = snapshot(&scratch);
+    let before = scratch.files("tables");
     scratch.ok(PACK);
-    assert!(snapshot(&scratch) == before, "pack examples/data again");
+    assert!(scratch.files("tables") == before, "pack examples/data again");
 }
 
 #[test]
@@ -52,7 +44,7 @@ fn one_run_reports_everything_and_writes_nothing() {
     scratch.edit("sheets/Monster.csv", "Bog Wisp,marsh", "Bog Wisp,swamp");
     scratch.edit("sheets/Festival.csv", "1008;1008;1005", "1008;77");
     scratch.edit("sheets/Zone.csv", "0;0;0", "0;0");
-    let before = snapshot(&scratch);
+    let before = scratch.files("tables");
     let causes = [
         "sheets/Item.csv, row 2, column D (rarity): `Epic` is not a label of Rarity",
         "sheets/Item.csv, row 2, column F (price): `twelve` is not a whole number",
@@ -64,7 +56,7 @@ fn one_run_reports_everything_and_writes_nothing() {
         "7 problems in all",
     ];
     scratch.says(1, PACK, &causes);
-    assert!(snapshot(&scratch) == before);
+    assert!(scratch.files("tables") == before);
 }
 
 #[test]
@@ -73,9 +65,9 @@ fn a_file_that_cannot_be_written_leaves_the_others_untouched() {
     scratch.edit("sheets/Drop.csv", "0.05", "0.06");
     std::fs::remove_file(scratch.path("tables/Zone.tcb")).unwrap();
     std::fs::create_dir(scratch.path("tables/Zone.tcb")).unwrap();
-    let before = snapshot(&scratch);
+    let before = scratch.files("tables");
     scratch.says(1, PACK, &["cannot write", "Zone.tcb"]);
-    assert!(snapshot(&scratch) == before);
+    assert!(scratch.files("tables") == before);
 }
 
 #[test]
@@ -116,11 +108,7 @@ fn packing_one_table_keeps_the_manifest_true() {
     std::fs::rename(scratch.path("tables/Zone.tcb"), scratch.path("tables/Zone.bytes")).unwrap();
     for (output, chance) in [("tables", "0.051"), ("tables/Drop.tcb", "0.052")] {
         scratch.edit("sheets/Drop.csv", "0.05", chance);
-        scratch.says(
-            0,
-            &format!("pack sheets/Drop.csv -s schema.toml -o {output}"),
-            &["not checked against Item"],
-        );
+        scratch.ok(&format!("pack sheets/Drop.csv -s schema.toml -o {output}"));
         assert_eq!(
             scratch.run(0, "verify tables"),
             ("ok: 6 tables, 36 columns, 100 rows, 1 manifest\n".into(), "".into())
@@ -140,6 +128,19 @@ fn rows_are_sorted_only_when_asked() {
         assert_eq!(scratch.ok("dump out.tcb -f csv").lines().skip(1).collect::<Vec<_>>().join(" "), rows);
     }
     scratch.says(2, "pack t.csv -o out.tcb --sort-by size", &["no table has a column `size`"]);
+}
+
+#[test]
+fn sorted_rows_are_named_by_their_place_in_the_sheet() {
+    let scratch = Scratch::new();
+    scratch.write("t.csv", "id,rank\n1,3\n2,2\n3,1\n");
+    scratch.ok("schema t.csv -o s.toml");
+    scratch.write("t.csv", "id,rank\n1,3\n1,4\n3,1\n");
+    scratch.says(
+        1,
+        "pack t.csv -s s.toml -o t.tcb --sort-by rank",
+        &["row 3, column A (id): the key `1` is a duplicate of row 2"],
+    );
 }
 
 #[test]

@@ -43,7 +43,8 @@ fn every_command_refuses_every_bad_file() {
 fn limits_can_be_lifted() {
     let scratch = Scratch::new();
     scratch.write("t.json", r#"{"rows": 16777217, "columns": []}"#);
-    scratch.says(0, "pack t.json -o t.tcb", &["default limits will refuse"]);
+    scratch.says(1, "pack t.json -o t.tcb", &["--no-limits"]);
+    scratch.says(0, "pack t.json -o t.tcb --no-limits", &["default limits will refuse"]);
     scratch.says(1, "verify t.tcb", &["--no-limits"]);
     assert_eq!(scratch.ok("verify t.tcb --no-limits"), "ok: 1 table, 0 columns, 16,777,217 rows\n");
 }

@@ -30,8 +30,9 @@ fn row(down: u32, across: u32, text: &str) -> String {
 
 #[test]
 fn each_limit_is_named_and_can_be_raised() {
-    let csv = Case::csv("id,tags\n1,a;b;c\n", "");
-    for (option, needed) in [("bytes", 16), ("cells", 6), ("text", 12), ("cell-text", 5), ("columns", 2)] {
+    // The blank lines make the sheet larger than its table, which the limit on bytes is also for.
+    let csv = Case::csv(format!("id,tags\n1,a;b;c{}", "\n".repeat(85)), "");
+    for (option, needed) in [("bytes", 100), ("cells", 6), ("text", 12), ("cell-text", 5), ("columns", 2)] {
         csv.refuses(&format!("--max-{option} {}", needed - 1), &["limit of", &format!("--max-{option}")]);
         csv.gives(&format!("--max-{option} {needed}"), r#"[1,"a;b;c"]"#);
     }

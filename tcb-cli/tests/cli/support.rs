@@ -1,5 +1,6 @@
 //! A scratch folder in which to run the command.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -67,6 +68,12 @@ impl Scratch {
         names.filter_map(|name| Some(name.to_str()?.strip_suffix(".tcb")?.to_owned())).collect()
     }
 
+    /// Every file of a folder by name, hidden ones too.
+    pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let entries = fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap);
+        entries.map(|entry| (entry.file_name().into(), fs::read(entry.path()).unwrap_or_default())).collect()
+    }
+
     /// The command with `line` split at spaces as its arguments.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tcb"));
@@ -100,6 +107,9 @@ impl Scratch {
     #[track_caller]
     pub fn packed(&self, name: &str, content: impl AsRef<[u8]>, options: &str) -> Vec<u8> {
         self.write(name, content);
+        for earlier in ["out.tcb", "schema-baseline.json"] {
+            _ = fs::remove_file(self.path(earlier));
+        }
         self.ok(&format!("pack {name} -o out.tcb {options}"));
         self.read("out.tcb")
     }

@@ -1,0 +1,105 @@
+//! Finds the sheets of a pack and reads them, on all cores and with messages in the order of the inputs.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::{Job, Packed};
+use crate::problems::{Problems, Usage, note};
+use crate::schema::find_name;
+use crate::sheet::{self, Source};
+use crate::{baseline, files, manifest, output, progress};
+
+/// What was read.
+pub(super) struct Inputs {
+    /// Every sheet's file.
+    pub files: Vec<PathBuf>,
+    /// The inputs that are folders, each with its canonical path.
+    pub folders: Vec<(PathBuf, PathBuf)>,
+    /// Files in those folders that may be sheets, and are read only when they are named.
+    pub passed_over: Vec<PathBuf>,
+    /// Every table was read without a problem, so a table that is not among them has no sheet.
+    pub is_complete: bool,
+}
+
+/// What became of one sheet, or of a file that could not be read.
+#[derive(Default)]
+struct Attempt<'a> {
+    table: Option<Packed<'a>>,
+    problems: Problems,
+}
+
+impl Inputs {
+    pub fn read<'a>(job: &Job<'a>, problems: &mut Problems) -> Result<(Self, Vec<Packed<'a>>)> {
+        let mut found = files::find_sheets(job.inputs, &[], problems);
+        found
+            .files
+            .retain(|path| !path.ends_with(manifest::FILE_NAME) && !path.ends_with(baseline::FILE_NAME));
+        if job.reading.table.is_some() && found.files.len() > 1 {
+            bail!(one_table_only());
+        }
+        let mut tables = Vec::new();
+        for attempts in
+            progress::on_all_cores("packing", found.files.iter().collect(), |path| read_file(job, path))
+        {
+            for attempt in attempts? {
+                attempt.table.iter().flat_map(|table| &table.sheet.notes).for_each(note);
+                problems.append(attempt.problems);
+                tables.extend(attempt.table);
+            }
+        }
+        let is_complete = problems.messages().is_empty();
+        if is_complete {
+            check_sort_columns(job.sort_by, &tables)?;
+        }
+        let folders = job
+            .inputs
+            .iter()
+            .filter(|input| input.is_dir())
+            .filter_map(|input| Some((input.clone(), input.canonicalize().ok()?)));
+        let (files, passed_over) = (found.files, found.passed_over);
+        Ok((Self { files, folders: folders.collect(), passed_over, is_complete }, tables))
+    }
+
+    /// One of the files by its full path. Links inside an input folder are not followed: what they lead to is of that folder.
+    pub fn full_path(&self, file: &Path) -> PathBuf {
+        let in_folder =
+            self.folders.iter().find_map(|(given, full)| Some(full.join(file.strip_prefix(given).ok()?)));
+        let named = || Some(output::folder_of(file).canonicalize().ok()?.join(file.file_name()?));
+        in_folder
+            .filter(|path| !path.components().any(|step| step == Component::ParentDir))
+            .or_else(named)
+            .unwrap_or_else(|| file.into())
+    }
+}
+
+fn read_file<'a>(job: &Job<'a>, path: &Path) -> Result<Vec<Attempt<'a>>, Usage> {
+    let mut failure = Attempt::default();
+    let sources =
+        files::read_within(path, job.reading.limits).and_then(|bytes| sheet::read(path, bytes, &job.reading));
+    let Some(mut sources) = failure.problems.keep(sources) else { return Ok(vec![failure]) };
+    if let Some(wanted) = job.reading.table {
+        if let Some(chosen) = find_name(sources.iter().map(|source| source.name.as_str()), wanted) {
+            sources = vec![sources.swap_remove(chosen)];
+        }
+        if sources.len() > 1 {
+            return Err(one_table_only());
+        }
+    }
+    let pack = |source: Source| {
+        let mut problems = Problems::default();
+        Attempt { table: Packed::new(source, path, &job.reading, job.sort_by, &mut problems), problems }
+    };
+    Ok(progress::in_parallel(sources, pack))
+}
+
+fn one_table_only() -> Usage {
+    Usage("--table needs one input, with one sheet or a sheet of that name".into())
+}
+
+fn check_sort_columns(columns: &[String], tables: &[Packed<'_>]) -> Result<(), Usage> {
+    match columns.iter().find(|name| tables.iter().all(|table| table.sheet.table.column(name).is_none())) {
+        Some(unknown) => Err(Usage(format!("--sort-by: no table has a column `{unknown}`"))),
+        None => Ok(()),
+    }
+}
