@@ -1,7 +1,9 @@
 //! What C and C++ spell alike.
 
 use minijinja::Environment;
+use minijinja::value::Serde;
 
+use super::model::{Literal, Type, Value};
 use crate::problems::Usage;
 
 /// Those of both languages, so that either compiler takes the C header.
@@ -15,7 +17,8 @@ pub(super) const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bi
 
 /// Macros of compilers, the C library, windows.h and Qt, and the types that generated code names.
 pub(super) const PREDEFINED: &str = "complex emit errno far foreach hyper i386 imaginary interface linux mips near \
-    noreturn pascal signals slots small stderr stdin stdout sun unix int32_t int64_t size_t uint32_t";
+    noreturn pascal signals slots small stderr stdin stdout sun unix int8_t int16_t int32_t int64_t size_t uint8_t \
+    uint16_t uint32_t";
 
 /// Refuses the parts of `--namespace` unless they are identifiers that are nobody else's.
 pub(super) fn check_identifiers<'n>(parts: impl IntoIterator<Item = &'n str>) -> Result<(), Usage> {
@@ -31,15 +34,17 @@ pub(super) fn check_identifiers<'n>(parts: impl IntoIterator<Item = &'n str>) ->
 }
 
 pub(super) fn add_filters(templates: &mut Environment<'_>) {
-    templates.add_filter("literal", string);
+    templates.add_filter("literal", |text: &str| string(text.as_bytes()));
+    templates.add_filter("constant", |Serde(of): Serde<Literal>| constant(&of));
+    templates.add_filter("as_default", |Serde(of): Serde<Literal>| as_default(&of.value));
     templates.add_filter("int32", int32);
     templates.add_filter("mask", mask);
     templates.add_filter("comment", comment);
 }
 
-/// A literal with the UTF-8 of `text`, whatever character set the compiler reads its source in.
-fn string(text: &str) -> String {
-    let escaped = text.bytes().map(|byte| match byte {
+/// A literal with these bytes, whatever character set the compiler reads its source in.
+fn string(bytes: &[u8]) -> String {
+    let escaped = bytes.iter().map(|&byte| match byte {
         // Two question marks can start a trigraph.
         b'"' | b'\\' | b'?' => format!("\\{}", char::from(byte)),
         b' '..=b'~' => char::from(byte).into(),
@@ -51,6 +56,46 @@ fn string(text: &str) -> String {
 /// The least value has no literal: its digits alone do not fit.
 fn int32(value: i32) -> String {
     if value == i32::MIN { "INT32_MIN".into() } else { value.to_string() }
+}
+
+fn int64(value: i64) -> String {
+    if value == i64::MIN { "INT64_MIN".into() } else { format!("INT64_C({value})") }
+}
+
+/// Values that are not finite need `math.h`.
+fn real(value: f64, is_single: bool) -> String {
+    let (cast, sign) = (if is_single { "" } else { "(double)" }, if value < 0.0 { "-" } else { "" });
+    match value {
+        _ if value.is_nan() => format!("{cast}NAN"),
+        _ if value.is_infinite() => format!("{sign}{cast}INFINITY"),
+        _ if is_single => format!("{:?}f", value as f32),
+        _ => format!("{value:?}"),
+    }
+}
+
+/// The value as an expression of its type, with an enum as its number and a uuid as an initialiser.
+fn constant(Literal { r#type, value }: &Literal) -> String {
+    match (value, r#type) {
+        (Value::Bool(value), _) => value.to_string(),
+        (Value::Integer(value), Type::U32) => format!("{value}u"),
+        (Value::Integer(value), Type::I64 | Type::Date | Type::Duration | Type::Bitset(_)) => int64(*value),
+        (Value::Integer(value), _) => i32::try_from(*value).map_or_else(|_| int64(*value), int32),
+        (Value::Float(value), of) => real(*value, matches!(of, Type::F32)),
+        (Value::Text(text), _) => string(text.as_bytes()),
+        (Value::Uuid(bytes), _) => format!("{{{{{}}}}}", bytes.map(|byte| byte.to_string()).join(", ")),
+    }
+}
+
+/// The members of a `tcb_default` after its `field`.
+fn as_default(value: &Value) -> String {
+    let bytes = |bytes: &[u8]| format!("0, 0, {}, {}", string(bytes), bytes.len());
+    match value {
+        Value::Bool(value) => format!("{}, 0, NULL, 0", u8::from(*value)),
+        Value::Integer(value) => format!("{}, 0, NULL, 0", int64(*value)),
+        Value::Float(value) => format!("0, {}, NULL, 0", real(*value, false)),
+        Value::Text(text) => bytes(text.as_bytes()),
+        Value::Uuid(uuid) => bytes(uuid),
+    }
 }
 
 fn mask(bit: i32) -> String {

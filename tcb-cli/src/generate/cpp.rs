@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use minijinja::value::Serde;
 
 use super::c_family::{self, KEYWORDS, PREDEFINED, check_identifiers};
@@ -16,11 +16,14 @@ const NAMING: Naming = Naming {
     reserved_members: &[KEYWORDS, PREDEFINED],
     reserved_tables: "list",
     labels: Case::Pascal,
+    bound: |binding| &binding.cpp,
+    binds_in_place: true,
 };
 
 pub(super) fn generate(schema: &Schema, namespace: &str) -> Result<String> {
     check_identifiers(namespace.split("::"))?;
     let mut model = Model::new(schema, &NAMING)?;
+    refuse_unsupported(&model)?;
     name_methods(&mut model);
 
     let mut templates = environment(templates!("cpp": "header.hpp", "labels.hpp", "row.hpp", "set.hpp"))?;
@@ -32,10 +35,36 @@ pub(super) fn generate(schema: &Schema, namespace: &str) -> Result<String> {
     render(&templates, "header.hpp", &model)
 }
 
+/// Code that left one of these out would load other values than the schema means.
+fn refuse_unsupported(model: &Model) -> Result<()> {
+    let has_plain_enums = model.enums.iter().all(|each| matches!(each.width, Type::I32) && !each.reads_i32);
+    ensure!(
+        model.records.is_empty() && model.constants.is_empty() && has_plain_enums,
+        "no C++ can be generated for records, variants, constants, or an enum's `type` or `stored`"
+    );
+    for table in &model.tables {
+        for column in &table.columns {
+            let is_narrow = matches!(column.scalar, Type::I8 | Type::U8 | Type::I16 | Type::U16 | Type::U32);
+            if is_narrow || column.list.is_some() || column.distinct || column.default.is_some() {
+                let (table, column) = (&table.name, &column.name);
+                bail!(
+                    "{table}.{column}: no C++ can be generated for a narrow integer, a map, a set or `default`"
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The type in a row, or with `viewed` as a compact table gives it.
 fn spell(of: &Type, viewed: bool) -> String {
     match of {
         Type::Bool => "bool".into(),
+        Type::I8 => "int8_t".into(),
+        Type::U8 => "uint8_t".into(),
+        Type::I16 => "int16_t".into(),
+        Type::U16 => "uint16_t".into(),
+        Type::U32 => "uint32_t".into(),
         Type::I32 => "int32_t".into(),
         Type::I64 => "int64_t".into(),
         Type::F32 => "float".into(),
@@ -47,7 +76,10 @@ fn spell(of: &Type, viewed: bool) -> String {
         Type::Duration => "tcb::Duration".into(),
         Type::Enum(name) | Type::Bitset(name) => name.clone(),
         Type::Struct { view_name, .. } if viewed => view_name.clone(),
-        Type::Struct { type_name, .. } => type_name.clone(),
+        Type::Struct { type_name, .. } | Type::Entry { type_name, .. } => type_name.clone(),
+        Type::Set(element) | Type::List(element) | Type::Map(element) => {
+            spell(&Type::Array(element.clone()), viewed)
+        }
         Type::Optional(value) => format!("tcb::Optional<{}>", spell(value, viewed)),
         Type::Array(element) | Type::Fixed(element, _) if viewed => {
             format!("tcb::Elements<{}>", spell(element, viewed))

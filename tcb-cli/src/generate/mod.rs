@@ -3,18 +3,18 @@
 //! `model` says what there is to generate. Each language's module spells its types and claims its further
 //! identifiers, and the code itself is in `templates/`, in the syntax that `render` describes.
 
-use anyhow::{Result, bail};
-use tcb_write::Element;
+use anyhow::Result;
 
 mod c;
 mod c_family;
+mod c_names;
 mod cpp;
 mod model;
 pub(crate) mod names;
 mod render;
 mod rust;
 
-use crate::schema::{Scalar, Schema};
+use crate::schema::Schema;
 
 /// The first line of every file.
 pub const NOTICE: &str =
@@ -34,33 +34,9 @@ pub enum Language {
 
 /// The file's text. `namespace` is the C++ namespace, or the prefix of every name in C.
 pub fn generate(schema: &Schema, language: Language, namespace: &str) -> Result<String> {
-    refuse_unsupported(schema)?;
     match language {
         Language::Cpp => cpp::generate(schema, namespace),
         Language::C => c::generate(schema, namespace),
         Language::Rust => rust::generate(schema),
     }
-}
-
-/// Code that left one of these out would load other values than the schema means.
-fn refuse_unsupported(schema: &Schema) -> Result<()> {
-    if let Some(name) =
-        schema.records.keys().chain(schema.constants.keys()).chain(schema.enum_widths.keys()).next()
-    {
-        bail!("{name}: no code can be generated for records, variants, constants or the width of an enum");
-    }
-    for table in &schema.tables {
-        for field in &table.fields {
-            let is_stored_enum =
-                matches!(&field.field_type.scalar, Scalar::Enum(of) if of.stored != Element::Varint);
-            if field.list.is_some() || field.distinct || field.default.is_some() || is_stored_enum {
-                bail!(
-                    "{}.{}: no code can be generated for a map, a set, `default` or `stored`",
-                    table.name,
-                    field.name
-                );
-            }
-        }
-    }
-    Ok(())
 }

@@ -18,6 +18,11 @@ impl Literal {
         self.0.get(0).expect("a literal holds one value")
     }
 
+    /// The sixteen bytes of a uuid, and none of another value.
+    pub fn uuid_bytes(&self) -> &[u8] {
+        if let Values::Uuid(uuids) = &self.0 { uuids.as_flattened() } else { &[] }
+    }
+
     /// Reads TOML as a cell of the same type is read.
     pub(super) fn parse(
         toml: &toml::Value,

@@ -3,6 +3,7 @@
 
 mod compile;
 mod references;
+mod shapes;
 #[allow(dead_code, reason = "shared with the command's other tests")]
 #[path = "../cli/support.rs"]
 mod support;

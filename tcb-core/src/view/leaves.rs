@@ -47,6 +47,8 @@ pub struct Group {
     name: &'static str,
     tags: Option<&'static [u32]>,
     required: bool,
+    /// That of the last leaf, which in a map is its value.
+    default: Option<Constant<'static>>,
 }
 
 impl Group {
@@ -60,6 +62,7 @@ impl Group {
             name: "",
             tags: None,
             required: false,
+            default: None,
         }
     }
 
@@ -94,6 +97,11 @@ impl Group {
         Self { required: true, ..self }
     }
 
+    pub const fn with_default(self, default: Constant<'static>) -> Self {
+        assert!(self.first.is_some() && self.others.len() == 1, "only a map of plain values takes a default");
+        Self { default: Some(default), ..self }
+    }
+
     pub const fn count(groups: &[Self]) -> usize {
         let (mut count, mut rest) = (0, groups);
         while let [group, after @ ..] = rest {
@@ -121,6 +129,9 @@ impl Group {
             }
             if self.record_size.is_none() {
                 field.offset += self.offset;
+            }
+            if self.default.is_some() && index + 1 == out.len() {
+                field.default = self.default;
             }
             if let Some(default) = &field.default {
                 let is_one_value = !field.of.array || field.member.is_some();

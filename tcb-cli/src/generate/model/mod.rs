@@ -8,11 +8,19 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::names::{Case, Scope};
+use crate::schema::Binding;
 
 mod build;
+mod literal;
+mod records;
+mod struct_builder;
+mod structs;
+mod surroundings;
 mod table;
 mod types;
 
+pub(super) use literal::{Literal, Value};
+pub(super) use structs::{Content, Member, Struct, Target, VariantCase};
 pub(super) use types::Type;
 
 /// How a language names things.
@@ -23,6 +31,10 @@ pub(super) struct Naming {
     /// Further words that no table or link may be called.
     pub reserved_tables: &'static str,
     pub labels: Case,
+    /// The engine's own struct for a record, in this language.
+    pub bound: fn(&Binding) -> &Option<String>,
+    /// Whether rows hold that struct itself, so that members are spelled as it has them.
+    pub binds_in_place: bool,
 }
 
 /// Further identifiers that one language claims for an item, by the word that its templates use.
@@ -30,8 +42,16 @@ pub(super) type Names = BTreeMap<&'static str, String>;
 
 #[derive(Serialize)]
 pub(super) struct Model {
+    /// The schema's, and then one for each variant's cases.
     pub enums: Vec<Labelled>,
     pub bitsets: Vec<Labelled>,
+    pub constants: Vec<Constant>,
+    /// The structs that tables share, each before its use: records, variants, and the entries of their maps.
+    pub records: Vec<Struct>,
+    /// The headers that declare the engine's structs.
+    pub includes: Vec<String>,
+    /// A constant or a default is infinite or NaN.
+    pub has_non_finite: bool,
     pub tables: Vec<Table>,
     pub links: Vec<Link>,
     /// The names of all types.
@@ -47,8 +67,22 @@ pub(super) struct Model {
 pub(super) struct Labelled {
     pub name: String,
     pub type_name: String,
+    /// The integer that it is in memory.
+    pub width: Type,
+    /// Some field stores this enum as i32, so it must load from such a column as well as from a varint one.
+    pub reads_i32: bool,
     pub labels: Vec<Label>,
     pub names: Names,
+}
+
+#[derive(Serialize)]
+pub(super) struct Constant {
+    pub name: String,
+    /// Cased like a label.
+    pub identifier: String,
+    pub literal: Literal,
+    /// The schema's spelling, for a line comment, where the identifier does not show it.
+    pub remark: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -72,43 +106,33 @@ pub(super) struct Table {
     pub type_name: String,
     /// `rows`, `columns` or `compact`.
     pub layout: &'static str,
-    /// It is compact and has arrays of any length, so its rows cannot be given as the row's struct.
+    /// Its rows cannot be given as the row's struct, and come as views. It is compact and has arrays of any
+    /// length, or it lies in columns and has lists.
     pub has_packed_arrays: bool,
     /// Each before its use, so the row's is the last.
     pub structs: Vec<Struct>,
     /// In the order of memory, which is how the loader numbers them.
     pub columns: Vec<Column>,
+    pub lists: Vec<List>,
     pub keys: Vec<Key>,
     pub names: Names,
 }
 
+/// A list of records, or a map. Its columns follow each other.
 #[derive(Serialize)]
-pub(super) struct Struct {
-    pub type_name: String,
-    /// That of its counterpart with what a compact table gives for each member.
-    pub view_name: String,
-    pub r#type: Type,
-    pub members: Vec<Member>,
-    /// With 64-bit pointers, and with 32-bit ones.
-    pub sizes: [usize; 2],
+pub(super) struct List {
+    /// From the row to the list: `growth.moves`.
+    pub path: String,
+    pub steps: Vec<Step>,
+    /// One identifier: `growth_moves`.
+    pub flat: String,
+    /// The number of the struct of its entries.
+    pub entry: usize,
+    pub first_column: usize,
+    pub column_count: usize,
+    /// Its entries are a key and a value.
+    pub is_map: bool,
     pub names: Names,
-}
-
-#[derive(Serialize)]
-pub(super) struct Member {
-    pub identifier: String,
-    pub r#type: Type,
-    /// What the type and the identifier leave unsaid, for a line comment.
-    pub remark: Option<String>,
-    pub content: Content,
-}
-
-/// Templates see `content.kind` and `content.number`.
-#[derive(Serialize)]
-#[serde(tag = "kind", content = "number", rename_all = "lowercase")]
-pub(super) enum Content {
-    Column(usize),
-    Struct(usize),
 }
 
 #[derive(Serialize)]
@@ -122,7 +146,14 @@ pub(super) struct Column {
     pub steps: Vec<Step>,
     /// One identifier: `stats_health`.
     pub flat: String,
+    /// The number of the list that it is in. Its type and shape are then those of an array, with holes if the
+    /// member is optional.
+    pub list: Option<usize>,
+    /// `path`, but in a list from an entry to the member.
+    pub local_path: String,
     pub r#type: Type,
+    /// That of one present value, with a string for a code.
+    pub scalar: Type,
     /// The loader's word for one value: a variant of [`tcb_core::ValueType`].
     pub loaded_as: String,
     /// `single`, `array` or `fixed`.
@@ -132,11 +163,26 @@ pub(super) struct Column {
     pub optional: bool,
     pub holes: bool,
     pub required: bool,
+    /// It is a set, or a map's keys.
+    pub distinct: bool,
+    /// Its value where a file lacks it.
+    pub default: Option<Literal>,
+    /// Lookups read it: it refers, is distinct, or holds the number of a variant's case.
+    pub is_searched: bool,
+    /// When it has a value, if a variant in the same row or entry decides that.
+    pub case: Option<Condition>,
     /// Holds the codes of strings.
     pub code: bool,
     /// A link starts here.
     pub refers: bool,
     pub names: Names,
+}
+
+/// A column has a value where the `discriminator` column holds one of `numbers`, or if there are none, any but 0.
+#[derive(Serialize)]
+pub(super) struct Condition {
+    pub discriminator: usize,
+    pub numbers: Vec<i32>,
 }
 
 #[derive(Clone, Serialize)]

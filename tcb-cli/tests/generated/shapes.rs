@@ -1,0 +1,98 @@
+//! Records, variants, maps, sets, narrow integers, defaults and constants in generated code.
+
+use serde_json::json;
+
+use crate::LAYOUTS;
+use crate::compile::Language;
+use crate::support::Scratch;
+
+const SCHEMA: &str = include_str!("schemas/shapes.toml");
+
+const READ: &str = "\
+mood -128, home Cave, grade Low, at 1.5 -2
+level 1: Nap, first, 0.1
+level 255: Bite, no note, 0.1
+on hit 50%: damage 65535 towards 3, teaches nothing
+combo 1%: teach, teaches Nap
+combo 2%: flee, teaches nothing
+combo 3%: case 9, teaches nothing
+drop 0.25, spot 8, in caves, not in forests
+defaults 1.5 é Bite Cave
+rank 4000000000 is Bite
+";
+
+/// Data that lacks the schema's newest fields, and has a case that the schema lacks.
+fn packed() -> Scratch {
+    let scratch = Scratch::new();
+    let kept: Vec<_> = SCHEMA.lines().filter(|line| !line.contains("name = \"later")).collect();
+    let other = kept.join("\n").replace(", later = 9", "").replace("Flee = 3", "Flee = 3, Hide = 9");
+    scratch.write("other.toml", other + "\n[records.Hide]\nfields = []");
+    scratch.write("schema.toml", SCHEMA);
+    scratch.write("engine.h", include_str!("programs/engine.h"));
+    // Technique 0 would pass for what every other case holds in its place.
+    scratch.write("sheets/Technique.csv", "id,name,rank\n0,Nap,1\n7,Bite,4000000000\n");
+    scratch.write("sheets/Marker.json", json!([{ "at": { "X": 4, "Y": 5 }, "techniques": [7] }]).to_string());
+    let full = json!({
+        "mood": -128, "home": "Cave", "grade": "Low", "at": { "X": 1.5, "Y": -2 },
+        "growth": { "moves": [{ "level": 1, "technique": 0, "note": "first" }, { "level": 255, "technique": 7 }] },
+        "on_hit": { "type": "Damage", "chance": 50, "amount": 65535, "push": { "X": 3, "Y": 0 } },
+        "combo": [
+            { "type": "Teach", "chance": 1, "technique": 0 }, { "type": "Flee", "chance": 2 }, { "type": "Hide", "chance": 3 },
+        ],
+        "drops": { "5": 0.5, "9": 0.25 }, "spots": { "den": { "X": 7, "Y": 8 } }, "biomes": ["Cave"],
+        "prize": { "type": "Bag", "coins": { "Forest": -300 }, "names": ["a", "b"] },
+    });
+    let bare = json!({ "mood": 0, "home": "Forest", "grade": "High", "at": { "X": 0, "Y": 0 } });
+    scratch.write("sheets/Monster.json", json!([bare, full]).to_string());
+    scratch.ok("pack sheets -s other.toml -o tables");
+    scratch
+}
+
+/// The programs also check that the budget is, to the byte, what loading takes.
+fn every_shape_is_read(language: Language) {
+    let scratch = packed();
+    for layout in LAYOUTS {
+        language.generate(&scratch, "schema.toml", "tables", layout);
+        scratch.ok(&format!("budget tables -s schema.toml {layout} --header budget.{}", language.header()));
+        assert_eq!(language.run(&scratch, "shapes"), READ, "{layout}");
+    }
+}
+
+#[test]
+fn c_reads_every_shape_within_its_budget() {
+    every_shape_is_read(Language::C);
+}
+
+#[test]
+fn rust_reads_every_shape_within_its_budget() {
+    every_shape_is_read(Language::Rust);
+}
+
+#[test]
+fn c_refuses_an_engine_struct_of_another_layout() {
+    let scratch = Scratch::new();
+    scratch.write("schema.toml", SCHEMA);
+    Language::C.generate(&scratch, "schema.toml", "tables", "");
+    let errors = |members: &str| {
+        scratch.write("engine.h", format!("struct engine_vec2 {{ {members} }};"));
+        Language::C.errors(&scratch, "#include \"tables.h\"")
+    };
+    assert_eq!(errors("float X, Y;"), "");
+    for members in ["float Y, X;", "float X, Y, Z;", "float X; int Y;", "double X, Y;", "float x, y;"] {
+        assert_ne!(errors(members), "", "{members}");
+    }
+}
+
+#[test]
+fn in_rust_only_a_match_reads_a_case() {
+    let scratch = Scratch::new();
+    scratch.write("schema.toml", SCHEMA);
+    Language::Rust.generate(&scratch, "schema.toml", "tables", "");
+    let errors = |member: &str| {
+        let engine = "#![allow(warnings)] mod tables; struct EngineVec2 { X: f32, Y: f32 }";
+        Language::Rust
+            .errors(&scratch, &format!("{engine} fn read(effect: tables::Effect) {{ effect.{member}; }}"))
+    };
+    assert_eq!(errors("chance"), "");
+    assert!(errors("amount").contains("is private"));
+}
