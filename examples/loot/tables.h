@@ -119,8 +119,9 @@ static const tcb_field game_item_fields[] = {
     {11, "upgrade", offsetof(game_item, upgrade), TCB_TYPE_I32, TCB_OPTIONAL, 0, 0},
 };
 static const tcb_key game_item_keys[] = {{{1}, 0}, {{2}, 0}};
-static const tcb_schema game_item_schema =
-    TCB_SCHEMA("Item", sizeof(game_item), game_item_fields, 10, game_item_keys, 2);
+static const tcb_schema game_item_schema = TCB_SCHEMA_WITH(
+    "Item", sizeof(game_item), game_item_fields, 10, game_item_keys, 2,
+    NULL, 0, NULL, 0);
 
 // Loaded in the rows layout.
 typedef struct game_item_table {
@@ -191,8 +192,9 @@ static const tcb_field game_zone_fields[] = {
     {5, "scene", offsetof(game_zone, scene), TCB_TYPE_UUID, 0, 0, 0},
 };
 static const tcb_key game_zone_keys[] = {{{1}, 0}};
-static const tcb_schema game_zone_schema =
-    TCB_SCHEMA("Zone", sizeof(game_zone), game_zone_fields, 5, game_zone_keys, 1);
+static const tcb_schema game_zone_schema = TCB_SCHEMA_WITH(
+    "Zone", sizeof(game_zone), game_zone_fields, 5, game_zone_keys, 1,
+    NULL, 0, NULL, 0);
 
 // Loaded in the rows layout.
 typedef struct game_zone_table {
@@ -271,8 +273,9 @@ static const tcb_field game_monster_fields[] = {
     {8, "respawn", offsetof(game_monster, respawn), TCB_TYPE_TICKS, 0, 0, 0},
 };
 static const tcb_key game_monster_keys[] = {{{1}, 0}, {{3}, TCB_KEY_MANY}};
-static const tcb_schema game_monster_schema =
-    TCB_SCHEMA("Monster", sizeof(game_monster), game_monster_fields, 8, game_monster_keys, 2);
+static const tcb_schema game_monster_schema = TCB_SCHEMA_WITH(
+    "Monster", sizeof(game_monster), game_monster_fields, 8, game_monster_keys, 2,
+    NULL, 0, NULL, 0);
 
 // Loaded in the rows layout.
 typedef struct game_monster_table {
@@ -344,8 +347,9 @@ static const tcb_field game_drop_fields[] = {
     {4, "count", offsetof(game_drop, count), TCB_TYPE_I32, 0, 0, 0},
 };
 static const tcb_key game_drop_keys[] = {{{1, 2}, 0}, {{1}, TCB_KEY_MANY}};
-static const tcb_schema game_drop_schema =
-    TCB_SCHEMA("Drop", sizeof(game_drop), game_drop_fields, 4, game_drop_keys, 2);
+static const tcb_schema game_drop_schema = TCB_SCHEMA_WITH(
+    "Drop", sizeof(game_drop), game_drop_fields, 4, game_drop_keys, 2,
+    NULL, 0, NULL, 0);
 
 // Loaded in the columns layout.
 typedef struct game_drop_table {
@@ -431,8 +435,9 @@ static const tcb_field game_festival_fields[] = {
     {6, "daily_gifts", offsetof(game_festival, daily_gifts), TCB_TYPE_I32, TCB_ARRAY | TCB_HOLES, 0, 0},
 };
 static const tcb_key game_festival_keys[] = {{{1}, 0}};
-static const tcb_schema game_festival_schema =
-    TCB_SCHEMA("Festival", sizeof(game_festival), game_festival_fields, 6, game_festival_keys, 1);
+static const tcb_schema game_festival_schema = TCB_SCHEMA_WITH(
+    "Festival", sizeof(game_festival), game_festival_fields, 6, game_festival_keys, 1,
+    NULL, 0, NULL, 0);
 
 // Loaded in the rows layout.
 typedef struct game_festival_table {
@@ -495,8 +500,9 @@ static const tcb_field game_level_fields[] = {
     {3, "health", offsetof(game_level, health), TCB_TYPE_I32, 0, 0, 0},
 };
 static const tcb_key game_level_keys[] = {{{1}, 0}, {{2}, TCB_KEY_ORDERED}};
-static const tcb_schema game_level_schema =
-    TCB_SCHEMA("Level", sizeof(game_level), game_level_fields, 3, game_level_keys, 2);
+static const tcb_schema game_level_schema = TCB_SCHEMA_WITH(
+    "Level", sizeof(game_level), game_level_fields, 3, game_level_keys, 2,
+    NULL, 0, NULL, 0);
 
 // Loaded in the compact layout.
 typedef struct game_level_table {
@@ -659,8 +665,10 @@ static inline uint32_t game_item_follow_upgrade(const game_tables *tables, size_
 }
 
 static inline uint32_t game_upgrade_of_item(const game_tables *tables, const game_item_row *row) {
-    if (!tables->item.columns.upgrade.in_file || !row->upgrade.present) return TCB_NO_ROW;
-    return game_item_find_by_id(&tables->item, row->upgrade.value);
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    if (!tables->item.columns.upgrade.in_file || !row->upgrade.present) return matches.first;
+    matches.first = tcb_find_integer(&tables->item.by_id, row->upgrade.value);
+    return matches.first;
 }
 
 // The row of `zone` that `zone` refers to, or TCB_NO_ROW.
@@ -671,8 +679,10 @@ static inline uint32_t game_monster_follow_zone(const game_tables *tables, size_
 }
 
 static inline uint32_t game_zone_of_monster(const game_tables *tables, const game_monster_row *row) {
-    if (!tables->monster.columns.zone.in_file) return TCB_NO_ROW;
-    return game_zone_find_by_code(&tables->zone, row->zone.data, row->zone.size);
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    if (!tables->monster.columns.zone.in_file) return matches.first;
+    matches.first = tcb_find_bytes(&tables->zone.by_code, row->zone.data ? row->zone.data : "", row->zone.size);
+    return matches.first;
 }
 
 // The row of `monster` that `monster` refers to, or TCB_NO_ROW.
@@ -683,8 +693,10 @@ static inline uint32_t game_drop_follow_monster(const game_tables *tables, size_
 }
 
 static inline uint32_t game_monster_of_drop(const game_tables *tables, const game_drop_row *row) {
-    if (!tables->drop.columns.monster.in_file) return TCB_NO_ROW;
-    return game_monster_find_by_id(&tables->monster, row->monster);
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    if (!tables->drop.columns.monster.in_file) return matches.first;
+    matches.first = tcb_find_integer(&tables->monster.by_id, row->monster);
+    return matches.first;
 }
 
 // The row of `item` that `item` refers to, or TCB_NO_ROW.
@@ -695,8 +707,10 @@ static inline uint32_t game_drop_follow_item(const game_tables *tables, size_t r
 }
 
 static inline uint32_t game_item_of_drop(const game_tables *tables, const game_drop_row *row) {
-    if (!tables->drop.columns.item.in_file) return TCB_NO_ROW;
-    return game_item_find_by_id(&tables->item, row->item);
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    if (!tables->drop.columns.item.in_file) return matches.first;
+    matches.first = tcb_find_integer(&tables->item.by_id, row->item);
+    return matches.first;
 }
 
 // The row of `zone` that `zone` refers to, or TCB_NO_ROW.
@@ -707,8 +721,10 @@ static inline uint32_t game_festival_follow_zone(const game_tables *tables, size
 }
 
 static inline uint32_t game_zone_of_festival(const game_tables *tables, const game_festival_row *row) {
-    if (!tables->festival.columns.zone.in_file || !row->zone.present) return TCB_NO_ROW;
-    return game_zone_find_by_code(&tables->zone, row->zone.value.data, row->zone.value.size);
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    if (!tables->festival.columns.zone.in_file || !row->zone.present) return matches.first;
+    matches.first = tcb_find_bytes(&tables->zone.by_code, row->zone.value.data ? row->zone.value.data : "", row->zone.value.size);
+    return matches.first;
 }
 
 // The row of `item` that an element of `daily_gifts` refers to, or TCB_NO_ROW.

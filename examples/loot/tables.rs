@@ -332,6 +332,7 @@ const _: () = assert!(has_size::<Drop>(24, 24));
 pub type DropRow = Numbered<Drop>;
 
 /// [`DropTable`], a column at a time.
+#[allow(dead_code)]
 #[derive(Clone, Copy)]
 pub struct DropColumns<'a> {
     pub monster: &'a [i32],
@@ -522,7 +523,7 @@ tcb::table! {
 }
 const _: () = assert!(has_size::<Level>(24, 24));
 
-/// [`Level`], unpacked from a compact table.
+/// [`Level`], put together from a table's columns.
 #[allow(dead_code)]
 #[derive(Clone, Copy, Debug)]
 pub struct LevelView {
@@ -535,6 +536,7 @@ pub struct LevelView {
 pub type LevelRow = Numbered<LevelView>;
 
 /// [`LevelTable`], a column at a time.
+#[allow(dead_code)]
 #[derive(Clone, Copy)]
 pub struct LevelColumns<'a> {
     pub level: tcb::Reader<'a, i32>,
