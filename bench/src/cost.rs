@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 /// The symbol that holds exactly the measured work, for callgrind and perf.
 pub const MEASURED: &str = "tcb_bench_measured";
@@ -15,6 +15,8 @@ pub struct Cost {
     pub allocations: usize,
     /// Allocated by the work and not freed by it.
     pub heap_bytes: usize,
+    /// The most that the work had allocated at once.
+    pub peak_heap_bytes: usize,
     pub faulted: bool,
 }
 
@@ -26,17 +28,29 @@ impl Cost {
 }
 
 pub fn of(mut work: impl FnMut() -> Result<()>) -> Result<Cost> {
-    let (faults, (allocations, bytes)) = (page_faults(), HEAP.get());
+    let faults = page_faults();
+    HEAP.set(Heap::UNUSED);
     let start = Instant::now();
     tcb_bench_measured(&mut work)?;
-    let end = Instant::now();
+    let (end, heap) = (Instant::now(), HEAP.get());
     Ok(Cost {
         start,
         end,
-        allocations: HEAP.get().0 - allocations,
-        heap_bytes: usize::try_from(HEAP.get().1 - bytes).unwrap_or(0),
+        allocations: heap.allocations,
+        heap_bytes: heap.bytes.max(0).cast_unsigned(),
+        peak_heap_bytes: heap.peak_bytes.cast_unsigned(),
         faulted: page_faults() != faults,
     })
+}
+
+/// What the work makes is freed by the caller, so that is not timed.
+pub fn with_result<T>(work: impl FnOnce() -> Result<T>) -> Result<(Cost, T)> {
+    let (mut work, mut result) = (Some(work), None);
+    let cost = of(|| {
+        result = work.take().map(|work| work()).transpose()?;
+        Ok(())
+    })?;
+    Ok((cost, result.context("the work did not run")?))
 }
 
 pub fn seconds(work: impl FnMut() -> Result<()>) -> Result<f64> {
@@ -92,14 +106,29 @@ fn page_faults() -> i64 {
     }
 }
 
+/// What a thread has allocated since its last measurement began.
+#[derive(Clone, Copy)]
+struct Heap {
+    allocations: usize,
+    bytes: isize,
+    peak_bytes: isize,
+}
+
+impl Heap {
+    const UNUSED: Self = Self { allocations: 0, bytes: 0, peak_bytes: 0 };
+}
+
 thread_local! {
-    /// This thread's allocations, and the bytes that it holds.
-    static HEAP: Cell<(usize, isize)> = const { Cell::new((0, 0)) };
+    static HEAP: Cell<Heap> = const { Cell::new(Heap::UNUSED) };
 }
 
 fn count(allocations: usize, gained: usize, freed: usize) {
-    HEAP.with(|heap| {
-        heap.update(|(count, bytes)| (count + allocations, bytes + gained as isize - freed as isize))
+    let heap = HEAP.get();
+    let bytes = heap.bytes + gained.cast_signed() - freed.cast_signed();
+    HEAP.set(Heap {
+        allocations: heap.allocations + allocations,
+        bytes,
+        peak_bytes: heap.peak_bytes.max(bytes),
     });
 }
 

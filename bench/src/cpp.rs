@@ -10,6 +10,10 @@ use tempfile::TempDir;
 
 use crate::system::{self, ROOT};
 
+pub fn compiler() -> Command {
+    Command::new(env::var_os("CXX").unwrap_or("c++".into()))
+}
+
 pub struct Program(TempDir);
 
 impl Program {
@@ -26,7 +30,7 @@ impl Program {
             Command::new(root.join("cmake/pack.sh")).arg(target.join("release/libtcb.a")).arg(folder.path()),
         )?;
         system::run(
-            Command::new(env::var_os("CXX").unwrap_or("c++".into()))
+            compiler()
                 .args(["-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", "-Iinclude"])
                 .arg(root.join(format!("bench/cpp/{name}.cpp")))
                 .args(["lib/libtcb.a", "-o", "program"])

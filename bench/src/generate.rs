@@ -140,15 +140,12 @@ pub fn small_table(dice: &mut Dice) -> Vec<Column> {
     ]
 }
 
-/// A game's tables, with `scale` times the usual rows in each.
-pub fn set(scale: usize) -> Result<Set> {
-    let mut sources = vec![
-        table("items", 4000 * scale, items)?,
-        table("levels", 20_000 * scale, levels)?,
-        table("texts", 2000 * scale, texts)?,
-    ];
+/// Tables without keys, with every kind of column.
+pub fn set() -> Result<Set> {
+    let mut sources =
+        vec![table("items", 4000, items)?, table("levels", 20_000, levels)?, table("texts", 2000, texts)?];
     for number in 0..40 {
-        sources.push(table(&format!("small_{number}"), (5 + number * number / 4) * scale, small_table)?);
+        sources.push(table(&format!("small_{number}"), 5 + number * number / 4, small_table)?);
     }
     Ok(Set { name: "generated".into(), sources })
 }

@@ -4,6 +4,7 @@ mod chart;
 mod contenders;
 mod cost;
 mod cpp;
+mod game;
 mod generate;
 mod modes;
 mod report;
@@ -14,25 +15,27 @@ mod system;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
 use crate::contenders::Name;
+use crate::game::{Game, answers, live};
 use crate::modes::compare::Comparison;
+use crate::modes::game::Standings;
 use crate::modes::{encodings, envelope, figures, instructions, lookup, random, scale, steps, threads};
 use crate::set::Set;
 
-/// Loads sets of tables from memory with each contender, after checking that all give the same values.
+/// Loads sets of tables from memory with each contender, after checking that all give the same answers.
 #[derive(Parser)]
 struct Arguments {
-    /// Folders of .tcb files, each one set. With none, tables are generated
+    /// Folders of .tcb files, each one set, with their schemas in DIR/../schemas. With none, tables are generated
     #[arg(value_name = "DIR")]
     folders: Vec<PathBuf>,
-    /// Print {"seconds": {contender: …}, "bytes": {contender: file bytes}}, a line a set
+    /// Print the figures of `load` as {"seconds": {contender: …}, "bytes": {contender: file bytes}}, a line a set
     #[arg(long, conflicts_with = "mode")]
     json: bool,
     /// What to measure
-    #[arg(long, value_enum, default_value = "load")]
+    #[arg(long, value_enum, default_value = "game", default_value_if("json", "true", "load"))]
     mode: Mode,
     /// Run only these contenders
     #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
@@ -46,11 +49,16 @@ struct Arguments {
     /// The units of work that `steps` gives each step
     #[arg(long, value_name = "UNITS", default_value = "4096")]
     step_budget: usize,
+    /// Only write the generated game to FOLDER/live, and its schema to FOLDER/schemas
+    #[arg(long, value_name = "FOLDER", exclusive = true)]
+    write_live: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Mode {
-    /// Load time and file bytes
+    /// A game's whole load: every table, keys ready, references checked
+    Game,
+    /// Load time and file bytes, without keys
     Load,
     /// Also resident bytes, allocations, and the time to read every field once
     Costs,
@@ -70,7 +78,7 @@ enum Mode {
     RandomCpp,
     /// Lookup by key against std::unordered_map (needs a C++ compiler)
     Lookup,
-    /// All of the above, written to docs/speed-figures.md
+    /// All of the above, on each DIR and the generated game, written to docs/speed-figures.md
     Figures,
     /// Fail if a load takes more instructions than bench/instructions.json says (needs valgrind)
     Guard,
@@ -82,20 +90,16 @@ enum Mode {
 
 impl Arguments {
     fn sets(&self) -> Result<Vec<Set>> {
-        let mut sets = self.folders.iter().map(|folder| Set::read(folder)).collect::<Result<Vec<_>>>()?;
-        if sets.is_empty() {
-            sets.push(generate::set(1)?);
+        if self.folders.is_empty() {
+            return Ok(vec![generate::set()?.matching(self.matching())?]);
         }
-        for set in &mut sets {
-            set.sources.retain(|source| source.name.contains(self.matching()));
-            ensure!(
-                !set.sources.is_empty(),
-                "no table of {} has {:?} in its name",
-                set.name,
-                self.matching()
-            );
-        }
-        Ok(sets)
+        self.folders.iter().map(|folder| Set::read(folder)?.matching(self.matching())).collect()
+    }
+
+    fn games(&self) -> Result<Vec<Game>> {
+        let read = self.folders.iter().map(|folder| Game::read(folder, self.matching()));
+        let wants_live = self.folders.is_empty() || self.mode == Mode::Figures;
+        read.chain(wants_live.then(|| live::matching(self.matching()))).collect()
     }
 
     fn matching(&self) -> &str {
@@ -110,12 +114,22 @@ impl Arguments {
 fn main() -> Result<()> {
     cost::keep_freed_memory();
     let arguments = Arguments::parse();
-    let (budget, names) =
-        (Duration::try_from_secs_f64(arguments.seconds)?, arguments.names(Name::value_variants()));
+    if let Some(folder) = &arguments.write_live {
+        return live::write(folder);
+    }
+    let budget = Duration::try_from_secs_f64(arguments.seconds)?;
     let report = match arguments.mode {
+        Mode::Game => {
+            let (games, names) = (arguments.games()?, arguments.names(Name::KEYED));
+            answers::check_refusals(names)?;
+            for game in &games {
+                println!("{}", Standings::run(game, names, budget)?.report());
+            }
+            return Ok(());
+        }
         Mode::Load | Mode::Costs => {
             for set in arguments.sets()? {
-                let mut comparison = Comparison::run(&set, names, budget)?;
+                let mut comparison = Comparison::run(&set, arguments.names(Name::KEYLESS), budget)?;
                 match arguments.mode {
                     Mode::Costs => println!("{}", comparison.costs(budget)?),
                     _ if arguments.json => println!("{}", comparison.json()),
@@ -128,11 +142,11 @@ fn main() -> Result<()> {
         Mode::Envelope => envelope::run(&arguments.sets()?, budget)?,
         Mode::Threads => threads::run(&arguments.sets()?, budget)?,
         Mode::Scale => scale::run(arguments.names(Name::TCB), budget)?,
-        Mode::Steps => steps::run(&arguments.sets()?, arguments.step_budget, budget)?,
+        Mode::Steps => steps::run(&arguments.games()?, arguments.step_budget, budget)?,
         Mode::Random => random::run(&arguments.sets()?, budget)?,
         Mode::RandomCpp => random::from_cpp(budget)?,
         Mode::Lookup => lookup::run(budget)?,
-        Mode::Figures => return figures::write(&arguments.sets()?, names, arguments.step_budget, budget),
+        Mode::Figures => return figures::write(&arguments.games()?, arguments.step_budget, budget),
         Mode::Guard => return instructions::guard(),
         Mode::Baseline => return instructions::write_baseline(),
         Mode::GuardWorkload => return instructions::workload(),

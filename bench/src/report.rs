@@ -6,11 +6,21 @@ pub struct Report {
     title: String,
     /// The headings come first.
     rows: Vec<Vec<String>>,
+    note: Option<String>,
 }
 
 impl Report {
     pub fn new(title: impl Into<String>, headings: &[&str]) -> Self {
-        Self { title: title.into(), rows: vec![headings.iter().map(|&heading| heading.into()).collect()] }
+        Self {
+            title: title.into(),
+            rows: vec![headings.iter().map(|&heading| heading.into()).collect()],
+            note: None,
+        }
+    }
+
+    /// Adds a sentence under the table.
+    pub fn note(&mut self, note: String) {
+        self.note = Some(note);
     }
 
     pub fn row(&mut self, name: impl fmt::Display, figures: impl IntoIterator<Item = String>) {
@@ -33,7 +43,7 @@ impl fmt::Display for Report {
             row.iter().zip(&widths).skip(1).try_for_each(|(cell, width)| write!(out, " {cell:>width$} |"))?;
             writeln!(out)?;
         }
-        Ok(())
+        self.note.iter().try_for_each(|note| writeln!(out, "\n{note}"))
     }
 }
 

@@ -12,6 +12,7 @@ pub trait Sink: Copy + Default {
 
 /// Depends on every bit and on their order: it shows that contenders agree.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(transparent)]
 pub struct Digest(u64);
 
 impl Sink for Digest {

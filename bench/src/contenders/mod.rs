@@ -1,9 +1,8 @@
-//! The ways to get a set of tables into memory, behind one interface.
+//! The ways to get a set of tables into memory without their keys, behind one interface.
 
-mod flatbuffers;
 mod json;
 mod memset;
-mod parquet;
+pub mod parquet;
 mod structs;
 pub mod tcb;
 mod zstd_rows;
@@ -11,7 +10,7 @@ mod zstd_rows;
 use std::hint::black_box;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use tcb_core::{Kernels, Layout};
 
@@ -30,6 +29,7 @@ pub enum Name {
     Parquet,
     ParquetDefault,
     Flatbuffers,
+    Sqlite,
     SimdJson,
     ZstdRows,
     Memset,
@@ -43,18 +43,48 @@ impl std::fmt::Display for Name {
 
 impl Name {
     pub const TCB: &[Self] = &[Self::TcbColumns, Self::TcbPortable, Self::TcbRows, Self::TcbCompact];
+    /// Those that load a game with its keys and references.
+    pub const KEYED: &[Self] = &[
+        Self::TcbRows,
+        Self::TcbColumns,
+        Self::TcbCompact,
+        Self::TcbPortable,
+        Self::Parquet,
+        Self::Flatbuffers,
+        Self::Sqlite,
+    ];
+    /// Those that load tables alone.
+    pub const KEYLESS: &[Self] = &[
+        Self::TcbColumns,
+        Self::TcbPortable,
+        Self::TcbRows,
+        Self::TcbCompact,
+        Self::Parquet,
+        Self::ParquetDefault,
+        Self::SimdJson,
+        Self::ZstdRows,
+        Self::Memset,
+    ];
+
+    /// The settings of a contender that is tcb.
+    pub fn tcb(self) -> Option<(Layout, Kernels)> {
+        match self {
+            Self::TcbColumns => Some((Layout::Columns, Kernels::best())),
+            Self::TcbPortable => Some((Layout::Columns, Kernels::PORTABLE)),
+            Self::TcbRows => Some((Layout::Rows, Kernels::best())),
+            Self::TcbCompact => Some((Layout::Compact, Kernels::best())),
+            _ => None,
+        }
+    }
 
     /// Writes `sources` in this contender's format, and checks that it loads their values.
     pub fn prepare(self, sources: &[Source]) -> Result<Box<dyn Contender>> {
-        let tcb = |layout, kernels| checked(Tcb::new(sources, layout, kernels), sources);
         match self {
-            Self::TcbColumns => tcb(Layout::Columns, Kernels::best()),
-            Self::TcbPortable => tcb(Layout::Columns, Kernels::PORTABLE),
-            Self::TcbRows => tcb(Layout::Rows, Kernels::best()),
-            Self::TcbCompact => tcb(Layout::Compact, Kernels::best()),
-            Self::Parquet => checked(parquet::Parquet::fastest(sources), sources),
+            _ if let Some((layout, kernels)) = self.tcb() => {
+                checked(Tcb::new(sources, layout, kernels), sources)
+            }
+            Self::Parquet => checked(parquet::Parquet::fastest(sources, parquet::Batches::Fastest), sources),
             Self::ParquetDefault => checked(parquet::Parquet::by_default(sources), sources),
-            Self::Flatbuffers => checked(flatbuffers::FlatBuffers::new(sources), sources),
             Self::SimdJson => checked(json::Json::new(sources), sources),
             Self::ZstdRows => checked(zstd_rows::ZstdRows::new(sources), sources),
             Self::Memset => {
@@ -62,6 +92,7 @@ impl Name {
                 let bytes = columns.tables()?.iter().map(Tcb::held_bytes).sum();
                 Ok(Box::new(memset::Memset(vec![0; bytes])) as _)
             }
+            _ => bail!("contender {self} loads only whole games; use --mode game"),
         }
         .with_context(|| format!("contender {self}"))
     }
@@ -117,8 +148,8 @@ fn checked<F: Format>(format: Result<F>, sources: &[Source]) -> Result<Box<dyn C
 
 fn load<F: Format>(format: &mut F, tables: usize) -> Result<(Cost, Vec<F::Loaded<'_>>)> {
     format.rewind();
-    let (mut format, mut tables) = (Some(format), Vec::with_capacity(tables));
-    let cost = cost::of(|| format.take().map_or(Ok(()), |format| format.load(&mut tables)))?;
+    let mut tables = Vec::with_capacity(tables);
+    let (cost, tables) = cost::with_result(move || format.load(&mut tables).map(|()| tables))?;
     Ok((cost, black_box(tables)))
 }
 

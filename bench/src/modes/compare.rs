@@ -1,4 +1,4 @@
-//! The contenders side by side on one set.
+//! The contenders side by side on one set, without its keys.
 
 use std::time::Duration;
 
@@ -11,13 +11,13 @@ use crate::report::{Report, count, milliseconds, ratio};
 use crate::set::Set;
 
 pub struct Comparison {
-    pub title: String,
-    pub entries: Vec<Entry>,
+    title: String,
+    entries: Vec<Entry>,
 }
 
-pub struct Entry {
-    pub name: Name,
-    pub seconds: f64,
+struct Entry {
+    name: Name,
+    seconds: f64,
     contender: Box<dyn Contender>,
 }
 
@@ -28,14 +28,19 @@ impl Comparison {
         let seconds = contenders::race(&mut contenders, budget)?;
         let entries = names.iter().zip(seconds).zip(contenders);
         Ok(Self {
-            title: format!("{}: {} tables, {} rows", set.name, set.sources.len(), count(set.rows())),
+            title: format!(
+                "{} without keys: {} tables, {} rows",
+                set.name,
+                set.sources.len(),
+                count(set.rows())
+            ),
             entries: entries
                 .map(|((&name, seconds), contender)| Entry { name, seconds, contender })
                 .collect(),
         })
     }
 
-    pub fn seconds(&self, name: Name) -> Option<f64> {
+    fn seconds(&self, name: Name) -> Option<f64> {
         self.entries.iter().find(|entry| entry.name == name).map(|entry| entry.seconds)
     }
 

@@ -13,7 +13,7 @@ use crate::set::Set;
 pub fn run(sets: &[Set], budget: Duration) -> Result<Report> {
     let (cipher, mac) = (Some(&[1; 32]), Some(&[2; 32]));
     let ways = [Keys::new(None, mac), Keys::new(cipher, None), Keys::new(cipher, mac)];
-    let headings = ["set", "signed", "encrypted", "both", "both, GB/s", "tcb_columns after it"];
+    let headings = ["set", "signed", "encrypted", "both", "both, GB/s", "tcb_columns without keys"];
     let mut report = Report::new("The envelope: milliseconds to unseal in place", &headings);
     for set in sets {
         let plain: Vec<_> = set.sources.iter().map(|source| source.file.clone()).collect();

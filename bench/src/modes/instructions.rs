@@ -11,6 +11,8 @@ use tcb_core::Kernels;
 use super::encodings;
 use crate::contenders::Name;
 use crate::cost::MEASURED;
+use crate::game::contenders;
+use crate::game::live::{self, Ids};
 use crate::report::{Report, count};
 use crate::{generate, system};
 
@@ -28,11 +30,18 @@ pub fn workload() -> Result<()> {
         println!("{what} ({name})");
         Ok(())
     };
-    let (set, cases) = (generate::set(1)?, encodings::cases(4096)?);
+    let (set, cases) = (generate::set()?, encodings::cases(4096)?);
     Name::TCB.iter().try_for_each(|&name| load(name, "generated tables", &set.sources))?;
     for case in &cases {
         for name in [Name::TcbColumns, Name::TcbPortable] {
             load(name, &case.source.name, slice::from_ref(&case.source))?;
+        }
+    }
+    for ids in [Ids::Counting].into_iter().chain(Ids::LIVE) {
+        let game = live::game(&[ids], 1000)?;
+        for &name in Name::TCB {
+            contenders::load(&mut *contenders::prepare(name, &game)?)?;
+            println!("whole game, ids: {} ({name})", ids.name());
         }
     }
     Ok(())

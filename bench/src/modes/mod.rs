@@ -4,6 +4,7 @@ pub mod compare;
 pub mod encodings;
 pub mod envelope;
 pub mod figures;
+pub mod game;
 pub mod instructions;
 pub mod lookup;
 pub mod random;

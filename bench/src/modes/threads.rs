@@ -12,8 +12,10 @@ use crate::report::{Report, milliseconds, ratio};
 use crate::set::{Set, Source};
 
 pub fn run(sets: &[Set], budget: Duration) -> Result<Report> {
-    let mut report =
-        Report::new("Two threads: milliseconds to load", &["set", "one thread", "two threads", "gain"]);
+    let mut report = Report::new(
+        "Two threads: milliseconds to load, without keys",
+        &["set", "one thread", "two threads", "gain"],
+    );
     for set in sets {
         let mut whole = Name::TcbColumns.prepare(&set.sources)?;
         let [first, second] = halves(set)?.map(|half| Name::TcbColumns.prepare(&half));

@@ -24,10 +24,22 @@ use crate::sink::Sink;
 
 pub struct Parquet(Vec<File>);
 
+/// How many batches a table is read in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Batches {
+    One,
+    Fastest,
+}
+
 impl Parquet {
-    /// Times every way to store each column, and every batch size, and keeps the fastest.
-    pub fn fastest(sources: &[Source]) -> Result<Self> {
-        sources.iter().map(|source| File::fastest(&source.table)).collect::<Result<_>>().map(Self)
+    /// Times every way to store each column, and keeps the fastest.
+    pub fn fastest(sources: &[Source], batches: Batches) -> Result<Self> {
+        sources.iter().map(|source| File::fastest(&source.table, batches)).collect::<Result<_>>().map(Self)
+    }
+
+    /// Loads each table as it is asked for.
+    pub fn tables(&self) -> impl Iterator<Item = Result<(&Bytes, Vec<RecordBatch>)>> {
+        self.0.iter().map(|file| Ok((&file.bytes, file.load()?)))
     }
 
     /// The writer's own settings, read in one batch.
@@ -49,8 +61,8 @@ impl Format for Parquet {
     }
 
     fn load<'a>(&'a mut self, tables: &mut Vec<Self::Loaded<'a>>) -> Result<()> {
-        for file in &self.0 {
-            tables.push((&file.bytes, file.load()?));
+        for table in self.tables() {
+            tables.push(table?);
         }
         Ok(())
     }
@@ -103,13 +115,16 @@ struct File {
 }
 
 impl File {
-    fn fastest(table: &Table) -> Result<Self> {
+    fn fastest(table: &Table, batches: Batches) -> Result<Self> {
         let settings = table.columns.iter().map(|column| {
             let candidates = Setting::candidates(column.values.element());
             let files = candidates.iter().map(|&setting| Self::lean(table.rows, &[(column, setting)]));
             Ok((column, candidates[quickest(&files.collect::<Result<Vec<_>>>()?)?]))
         });
         let whole = Self::lean(table.rows, &settings.collect::<Result<Vec<_>>>()?)?;
+        if batches == Batches::One {
+            return Ok(whole);
+        }
         let sizes = [4096, 32768].into_iter().filter(|&size| size < table.rows).chain([whole.batch_size]);
         let mut files: Vec<_> = sizes.map(|batch_size| Self { batch_size, ..whole.clone() }).collect();
         Ok(files.swap_remove(quickest(&files)?))

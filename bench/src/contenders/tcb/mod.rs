@@ -4,8 +4,8 @@ mod read;
 
 use anyhow::Result;
 use tcb_core::{
-    Arena, ErrorKind, Field, FieldType, File, Kernels, Layout, LoadOptions, Options, PointerWidth, Schema,
-    Table,
+    Arena, ErrorKind, Field, FieldType, File, Kernels, Key, Layout, LoadOptions, Options, PointerWidth,
+    Schema, Table,
 };
 
 pub use self::read::read_field;
@@ -24,11 +24,12 @@ pub struct Tcb {
 pub struct Described {
     pub bytes: Vec<u8>,
     fields: Vec<Field<'static>>,
+    keys: Vec<Key<'static>>,
     row_size: usize,
 }
 
 impl Described {
-    pub fn new(source: &Source) -> Self {
+    pub fn new(source: &Source, keys: Vec<Key<'static>>) -> Self {
         let columns = source.table.columns.iter();
         let mut fields: Vec<_> = columns
             .map(|column| Field::new(column.tag, "", FieldType::of(column.column_type()), 0))
@@ -37,23 +38,22 @@ impl Described {
             bytes: source.file.clone(),
             row_size: Field::lay_out(&mut fields, PointerWidth::NATIVE),
             fields,
+            keys,
         }
     }
 
     pub fn schema(&self) -> Schema<'_> {
-        Schema::new("", &self.fields, self.row_size)
+        Schema::new("", &self.fields, self.row_size).with_keys(&self.keys)
     }
 }
 
 /// Memory for an arena that the tables load into one after another.
-pub fn arena_memory<'a>(
-    tables: impl Iterator<Item = (&'a [u8], Schema<'a>)>,
-    layout: Layout,
-) -> Result<Vec<u8>> {
+pub fn arena_memory(files: &[Described], layout: Layout) -> Result<Vec<u8>> {
     let (mut scratch, mut resident, mut peak) = (Vec::new(), 0, 0);
-    for (bytes, schema) in tables {
+    for described in files {
+        let (file, schema) = (File::open(&described.bytes)?, described.schema());
         let measured = loop {
-            match tcb_core::measure(&File::open(bytes)?, &schema, &mut scratch, &LoadOptions::new(layout)) {
+            match tcb_core::measure(&file, &schema, &mut scratch, &LoadOptions::new(layout)) {
                 Err(error) if error.kind() == ErrorKind::ScratchTooSmall => {
                     scratch.resize(2 * scratch.len() + 4096, 0)
                 }
@@ -68,11 +68,23 @@ pub fn arena_memory<'a>(
 
 impl Tcb {
     pub fn new(sources: &[Source], layout: Layout, kernels: Kernels) -> Result<Self> {
-        let files: Vec<_> = sources.iter().map(Described::new).collect();
-        let memory = arena_memory(files.iter().map(|file| (&*file.bytes, file.schema())), layout)?;
+        Self::of(sources.iter().map(|source| Described::new(source, Vec::new())).collect(), layout, kernels)
+    }
+
+    pub fn of(files: Vec<Described>, layout: Layout, kernels: Kernels) -> Result<Self> {
+        let memory = arena_memory(&files, layout)?;
         let mut options = Options::default();
         options.kernels = kernels;
         Ok(Self { files, layout, options, memory })
+    }
+
+    pub fn table_count(&self) -> usize {
+        self.files.len()
+    }
+
+    /// The least arena that the tables load into.
+    pub fn peak_bytes(&self) -> usize {
+        self.memory.len() - Arena::ALIGN
     }
 
     pub fn tables(&mut self) -> Result<Vec<Table<'_>>> {
