@@ -128,21 +128,3 @@ pub fn expected(column: &Column) -> Digest {
     }
     digest
 }
-
-/// Evaluates `$body` with `$T` as the Rust type of `$element`.
-macro_rules! with_element {
-    ($element:expr, $T:ident => $body:expr) => {
-        with_element!($element, $T => $body, Varint | I32: i32, Bool: bool, I64: i64, F32: f32, F64: f64,
-            String: &'a str, Uuid: tcb_core::Uuid)
-    };
-    ($element:expr, $T:ident => $body:expr, $($($name:ident)|+: $type:ty),+) => {
-        match $element {
-            $($(tcb_write::Element::$name)|+ => {
-                type $T<'a> = $type;
-                $body
-            })+
-            other => unreachable!("the benchmark does not know {other:?}"),
-        }
-    };
-}
-pub(crate) use with_element;
