@@ -24,6 +24,7 @@ pub mod pack;
 pub mod problems;
 pub mod progress;
 pub mod report;
+pub mod row_json;
 pub mod schema;
 pub mod sheet;
 pub mod table_file;

@@ -11,7 +11,7 @@ use crate::integrity::Loaded;
 use crate::keys::{KeyArgs, Keys};
 use crate::limits::{self, Limits};
 use crate::problems::Problems;
-use crate::schema::{Field, Schema, Table};
+use crate::schema::{Audit, Breach, Field, Schema, Table};
 use crate::{expansion, files};
 
 /// The options of every command that reads tables.
@@ -171,6 +171,19 @@ impl<'r> TableFile<'r> {
             }
         }
         Ok(problems.or(plans)?)
+    }
+
+    /// Refuses the values in these columns that the schema does not allow, whether or not a game would load them.
+    pub fn audit(&self, plans: &[Plan<'_>]) -> Result<()> {
+        let Some((table, schema)) = self.table.zip(self.reader.schema.as_ref()) else { return Ok(()) };
+        let mut problems = Problems::default();
+        for Breach { field, row, cause } in Audit::of_file(schema, table, plans, self.open()?.rows())? {
+            problems.add(
+                format_args!("{}, row {}, field {} (tag {})", self.place, row + 1, field.name, field.tag),
+                cause,
+            );
+        }
+        Ok(problems.or(())?)
     }
 
     /// Loads it as a game with this table and schema does.

@@ -10,9 +10,10 @@ use tcb_write::{Batches, Cell, Element, Value};
 use crate::cells::{self, Shower};
 use crate::column_json;
 use crate::problems::note;
-use crate::schema::Scalar;
+use crate::row_json::{JsonColumn, RowJson};
+use crate::schema::{Scalar, Schema};
 use crate::table_file::{ReadArgs, TableFile};
-use crate::text::{Align, Grid, counted, for_terminal, quoted};
+use crate::text::{Align, Grid, counted, for_terminal};
 
 /// Print a table's values
 #[derive(clap::Args)]
@@ -63,8 +64,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     };
     match args.format {
         Format::Table => dump.table(out),
-        Format::Csv => dump.csv(args.verbatim, out),
-        Format::Json => dump.json(out),
+        Format::Csv => dump.csv(&table, args.verbatim, out),
+        Format::Json => dump.json(&table, reader.schema.as_ref(), out),
         Format::Columns => dump.columns(&table, out),
     }
 }
@@ -77,23 +78,28 @@ struct Dump<'a> {
 }
 
 impl Dump<'_> {
+    /// Calls `print` with each row's number and its cells.
+    fn each_row_of_cells(&self, mut print: impl FnMut(usize, &[Cell<'_>]) -> io::Result<()>) -> Result<()> {
+        let mut readers = self.plans.iter().map(Batches::new).collect::<Result<Vec<_>, _>>()?;
+        for first in (0..self.rows).step_by(BATCH) {
+            let batch = readers.iter_mut().map(|reader| reader.read(BATCH)).collect::<Result<Vec<_>, _>>()?;
+            let mut columns: Vec<_> = batch.iter().map(|column| column.cells()).collect();
+            for row in first..self.rows.min(first + BATCH) {
+                print(row, &columns.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>())?;
+            }
+        }
+        Ok(())
+    }
+
     /// Calls `print` with each row's number and its cells, as `show` gives them.
     fn each_row<T>(
         &self,
         mut show: impl FnMut(&Shower<'_>, &Cell<'_>) -> T,
         mut print: impl FnMut(usize, Vec<T>) -> io::Result<()>,
     ) -> Result<()> {
-        let mut readers = self.plans.iter().map(Batches::new).collect::<Result<Vec<_>, _>>()?;
-        for first in (0..self.rows).step_by(BATCH) {
-            let batch = readers.iter_mut().map(|reader| reader.read(BATCH)).collect::<Result<Vec<_>, _>>()?;
-            let mut columns: Vec<_> = batch.iter().map(|column| column.cells()).zip(&self.showers).collect();
-            for row in first..self.rows.min(first + BATCH) {
-                let cells =
-                    columns.iter_mut().filter_map(|(cells, shower)| Some(show(shower, &cells.next()?)));
-                print(row, cells.collect())?;
-            }
-        }
-        Ok(())
+        self.each_row_of_cells(|row, cells| {
+            print(row, self.showers.iter().zip(cells).map(|(shower, cell)| show(shower, cell)).collect())
+        })
     }
 
     fn table(&self, out: &mut dyn Write) -> Result<()> {
@@ -114,7 +120,7 @@ impl Dump<'_> {
         Ok(grid.print(out)?)
     }
 
-    fn csv(&self, verbatim: bool, out: &mut dyn Write) -> Result<()> {
+    fn csv(&self, table: &TableFile<'_>, verbatim: bool, out: &mut dyn Write) -> Result<()> {
         let (on_terminal, mut guarded) = (io::stdout().is_terminal(), 0);
         let mut guard = |text: &str, blank_is_lost| {
             let safe = if verbatim { text.into() } else { cells::guarded(text, blank_is_lost) };
@@ -134,18 +140,22 @@ impl Dump<'_> {
                 matches!((cell, shower.labels), (Cell::One(Value::String(_)), _) | (Cell::One(_), Some(_)));
             (shower.text(cell), is_text)
         };
+        let has_default =
+            |plan: &Plan<'_>| table.field(plan.column().tag()).is_some_and(|field| field.default.is_some());
+        let empty_is_lost: Vec<_> =
+            self.plans.iter().map(|plan| plan.column_type().nullable || has_default(plan)).collect();
         let mut first_empty_row = None;
         self.each_row(show, |row, cells| {
-            // `tcb pack` skips a blank row, and takes an empty cell of an optional field for an absent one.
+            // `tcb pack` skips a blank row, and takes an empty cell for an absent one or for the default.
             let is_blank = cells.iter().all(|(text, _)| text.trim().is_empty());
             if is_blank && !cells.iter().any(|&(_, is_text)| is_text) {
                 first_empty_row.get_or_insert(row + 2);
             }
-            let spell = |((text, is_text), plan): ((String, bool), &Plan<'_>)| match is_text {
-                true => guard(&text, is_blank || (text.is_empty() && plan.column_type().nullable)),
+            let spell = |((text, is_text), &is_lost): ((String, bool), _)| match is_text {
+                true => guard(&text, is_blank || (text.is_empty() && is_lost)),
                 false => text,
             };
-            write(cells.into_iter().zip(self.plans).map(spell).collect())
+            write(cells.into_iter().zip(&empty_is_lost).map(spell).collect())
         })?;
         writer.flush()?;
         if let Some(row) = first_empty_row {
@@ -163,17 +173,18 @@ impl Dump<'_> {
         Ok(())
     }
 
-    fn json(&self, out: &mut dyn Write) -> Result<()> {
-        let keys: Vec<_> = self.names.iter().map(|name| quoted(name)).collect();
+    fn json(&self, table: &TableFile<'_>, schema: Option<&Schema>, out: &mut dyn Write) -> Result<()> {
+        let columns = self.plans.iter().zip(&self.names).zip(&self.showers);
+        let columns = columns.map(|((plan, name), &shower)| JsonColumn {
+            name,
+            field: table.field(plan.column().tag()),
+            shower,
+        });
+        let json = RowJson::new(columns.collect(), table.table.zip(schema));
         write!(out, "[")?;
-        self.each_row(
-            |shower, cell| shower.json(cell),
-            |row, cells| {
-                let members: Vec<_> =
-                    keys.iter().zip(cells).map(|(key, cell)| format!("{key}: {cell}")).collect();
-                write!(out, "{}\n{{{}}}", if row == 0 { "" } else { "," }, members.join(", "))
-            },
-        )?;
+        self.each_row_of_cells(|row, cells| {
+            write!(out, "{}\n{}", if row == 0 { "" } else { "," }, json.row(cells))
+        })?;
         Ok(writeln!(out, "\n]")?)
     }
 

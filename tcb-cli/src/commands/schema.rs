@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use tcb_write::Column;
 
-use crate::draft::Draft;
+use crate::draft::{Draft, Update};
 use crate::keys::KeyArgs;
 use crate::limits::Limits;
 use crate::output::{Kind, Outputs};
 use crate::problems::{Problems, Usage, note};
 use crate::schema::{Field, FieldType, Schema, Table};
+use crate::sheet::{Source, Typed};
 use crate::table_file::{ReadArgs, TableReader};
+use crate::text::for_terminal;
 use crate::{baseline, files, manifest, progress, sheet};
 
 /// Draft a schema from sheets, from tables, or from tables and Tabbit's schema-baseline.json
@@ -23,7 +25,8 @@ use crate::{baseline, files, manifest, progress, sheet};
 #[command(after_help = "\
 Examples:
   tcb schema sheets/ -o schema.toml
-  tcb schema tables/ schema-baseline.json -o schema.toml")]
+  tcb schema tables/ schema-baseline.json -o schema.toml
+  tcb schema sheets/ --update schema.toml      Add new columns and tables, under fresh tags")]
 pub struct Args {
     /// Sheets, tables, a baseline, or folders of them
     #[arg(required = true, value_name = "INPUT")]
@@ -34,6 +37,9 @@ pub struct Args {
     /// Replace the file if it exists
     #[arg(long, requires = "output")]
     force: bool,
+    /// Add the sheets' new columns and tables to this schema, and change nothing else in it
+    #[arg(long, value_name = "SCHEMA", conflicts_with = "output")]
+    update: Option<PathBuf>,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -43,6 +49,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    if let Some(path) = &args.update {
+        return update(path, args, out);
+    }
     if let Some(path) =
         args.output.as_ref().filter(|path| !args.force && path.metadata().is_ok_and(|old| old.len() > 0))
     {
@@ -58,17 +67,23 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     paths.retain(|path| !path.ends_with(manifest::FILE_NAME));
     let outputs = Outputs::sparing(paths.iter().chain(args.keys.files()));
     let target = args.output.as_ref().map(|path| outputs.claim(path, Kind::Schema)).transpose()?;
+    // Sheets name a packed table's columns one by one, so they must then stay apart.
+    let finds_lists = !paths.iter().any(|path| files::is_table(path));
     for path in progress::over("reading", paths, |path| path.display().to_string()) {
         let added = if files::is_table(&path) {
             add_file(&mut draft, &path, &reader)
         } else if baseline::is_baseline(&path) {
             baseline::load(&path).map(|tables| draft.add_baseline(tables))
         } else {
-            add_sheets(&mut draft, &path, &reading)
+            each_sheet(&path, &reading, |source, problems| {
+                let typed =
+                    if finds_lists { source.into_draft(problems) } else { source.into_typed(None, problems) };
+                typed.map_or(Ok(()), |typed| add_sheet(&mut draft, typed))
+            })
         };
         problems.keep(added);
     }
-    let text = problems.or(draft)?.finish().to_string();
+    let text = problems.or(draft)?.finish().map_err(anyhow::Error::msg)?.to_string();
     Schema::parse(&text, "the draft")?;
     match target {
         Some(target) => target.write(text.as_bytes()),
@@ -92,14 +107,55 @@ fn add_file(draft: &mut Draft, path: &Path, reader: &TableReader) -> Result<()> 
     draft.add_file(table, first.as_ref()).map_err(|cause| anyhow!("{}: {cause}", path.display()))
 }
 
-fn add_sheets(draft: &mut Draft, path: &Path, reading: &sheet::Reading<'_>) -> Result<()> {
+fn add_sheet(draft: &mut Draft, typed: Typed) -> Result<()> {
+    print_notes(&typed);
+    draft
+        .add_sheet(typed.table, typed.data.columns.first())
+        .map_err(|cause| anyhow!("{}: {cause}", typed.origin))
+}
+
+fn print_notes(typed: &Typed) {
+    typed.notes.iter().chain(typed.ambiguities.messages()).for_each(note);
+}
+
+/// Calls `add` for each table of a file, and gives the problems of all.
+fn each_sheet(
+    path: &Path,
+    reading: &sheet::Reading<'_>,
+    mut add: impl FnMut(Source, &mut Problems) -> Result<()>,
+) -> Result<()> {
     let mut problems = Problems::default();
     for source in sheet::read(path, files::read_within(path, reading.limits)?, reading)? {
-        let Some(typed) = source.into_typed(None, &mut problems) else { continue };
-        typed.notes.iter().chain(typed.ambiguities.messages()).for_each(note);
-        if let Err(cause) = draft.add_sheet(typed.table, typed.data.columns.first()) {
-            problems.add(typed.origin, cause);
-        }
+        let added = add(source, &mut problems);
+        problems.keep(added);
     }
     Ok(problems.or(())?)
+}
+
+fn update(path: &Path, args: &Args, out: &mut dyn Write) -> Result<()> {
+    let schema = Schema::load(path)?;
+    let mut update = Update::new(&std::fs::read_to_string(path)?, schema.clone())?;
+    let reading =
+        sheet::Reading { options: &args.sheets, schema: Some(&schema), table: None, limits: args.limits };
+    let (mut new_tables, mut problems) = (Draft::default(), Problems::default());
+    let mut paths = files::find_sheets(&args.inputs, &[], &mut problems).files;
+    paths.retain(|path| !path.ends_with(manifest::FILE_NAME) && !baseline::is_baseline(path));
+    let target = Outputs::sparing(&paths).claim(path, Kind::Schema)?;
+    for path in progress::over("reading", paths, |path| path.display().to_string()) {
+        problems.keep(each_sheet(&path, &reading, |source, problems| match schema.table(&source.name) {
+            Some(table) => {
+                let added = source.into_additions(table, problems).inspect(print_notes);
+                added.map_or(Ok(()), |added| update.add_fields(added.table))
+            }
+            None => source.into_draft(problems).map_or(Ok(()), |typed| add_sheet(&mut new_tables, typed)),
+        }));
+    }
+    problems.or(new_tables)?.into_tables().into_iter().try_for_each(|table| update.add_table(table))?;
+    let text = update.finish()?;
+    if update.changes.is_empty() {
+        return Ok(writeln!(out, "the schema has every column of these sheets")?);
+    }
+    Schema::parse(&text, "the updated schema")?;
+    target.write(text.as_bytes())?;
+    update.changes.iter().try_for_each(|change| Ok(writeln!(out, "added {}", for_terminal(change))?))
 }

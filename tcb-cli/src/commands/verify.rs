@@ -107,9 +107,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
 fn decode<'s>(path: &'s Path, reader: &'s TableReader) -> Result<Decoded<'s>> {
     let file = reader.read(path)?;
     file.check_encrypted()?;
+    let plans = file.decode()?;
+    file.audit(&plans)?;
     Ok(Decoded {
         path,
-        columns: file.decode()?.len(),
+        columns: plans.len(),
         rows: file.open()?.rows(),
         has_unchecked_signature: file.header.signed && !file.authenticated,
         loaded: file.table.zip(reader.schema.as_ref()).map(|(table, schema)| file.load(table, schema)),

@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::Context;
 use indexmap::IndexMap;
 
+mod audit;
 mod by_name;
 mod check;
 mod entries;
@@ -23,12 +24,13 @@ pub mod sheet;
 mod tables;
 mod types;
 
+pub use audit::{Audit, Breach, values};
 pub use by_name::FieldsByName;
 pub use layout::{layout_name, layout_parser};
 pub use records::{
     Binding, Case, DISCRIMINATOR, Expansion, Group, GroupKind, MAP_KEY, MAP_VALUE, Member, Record, within,
 };
-pub use rules::{Allowed, Constant, Literal, Rules, integer};
+pub use rules::{Allowed, Constant, Literal, Rules, integer, zero};
 pub use sheet::SheetSettings;
 pub use tables::Tables;
 pub use tcb_core::Layout;

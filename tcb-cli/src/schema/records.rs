@@ -219,6 +219,11 @@ impl Surroundings {
 }
 
 impl Schema {
+    /// Whether the field holds the case of a variant.
+    pub fn is_discriminator(&self, field: &Field) -> bool {
+        matches!(&field.field_type.scalar, Scalar::Enum(of) if self.records.contains_key(&of.name))
+    }
+
     /// The columns and groups that `member` stands for.
     pub fn expand(&self, member: &Member) -> Result<Expansion, String> {
         let mut all = Expansion::default();

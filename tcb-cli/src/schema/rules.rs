@@ -84,6 +84,12 @@ pub enum Allowed {
 }
 
 impl Field {
+    /// The sentence for a value that a set, or a map's keys, hold twice.
+    pub fn repeated(&self, shown: &str) -> String {
+        let holder = if self.list.is_some() { "the map has the key" } else { "the set has" };
+        format!("{holder} {} twice: remove one", excerpt(shown))
+    }
+
     /// Refuses a value that breaks the field's [`Rules`], in a sentence with the cure.
     pub fn check_value(&self, value: Value<'_>, labels: Option<&Labels>) -> Result<(), String> {
         let shower = Shower { scalar: &self.field_type.scalar, labels };
@@ -125,6 +131,19 @@ fn is_labelled(value: Value<'_>, Shower { scalar, labels }: Shower<'_>) -> bool 
     match (integer(value), scalar) {
         (Some(bits), Scalar::Bitset(_)) => numbers.fold(bits, |rest, bit| rest & !(1 << bit)) == 0,
         (found, _) => numbers.any(|&number| Some(number.into()) == found),
+    }
+}
+
+/// What a column holds where it has no value.
+pub fn zero(element: Element) -> Value<'static> {
+    match element {
+        Element::Bool => Value::Bool(false),
+        Element::I64 => Value::I64(0),
+        Element::F32 => Value::F32(0.0),
+        Element::F64 => Value::F64(0.0),
+        Element::String => Value::String(""),
+        Element::Uuid => Value::Uuid([0; 16]),
+        _ => Value::I32(0),
     }
 }
 

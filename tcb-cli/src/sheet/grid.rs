@@ -22,7 +22,7 @@ pub(super) enum Entry<'a> {
     String(&'a str),
     /// A number of JSON, which is exact and has no locale.
     Number(&'a str),
-    /// An array of JSON, as it is written.
+    /// An array or an object of JSON, as it is written.
     List(&'a str),
     /// A workbook's number, date or time.
     Figure(Figure<'a>),
@@ -318,7 +318,7 @@ impl<'a> Builder<'a> {
     fn text(&mut self, text: &str) -> Result<()> {
         self.allowance.take_text(text.len())?;
         // The elements of an array cost what cells do.
-        let separator = if text.starts_with('[') { ',' } else { ';' };
+        let separator = if text.starts_with(['[', '{']) { ',' } else { ';' };
         self.allowance.take_cells(text.matches(separator).count())?;
         let all = &mut self.grid.text;
         // Doubling could ask for twice the limit.

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 
 use super::Text;
 use crate::column_json::ColumnJson;
+use crate::schema::fold_name;
 use crate::sheet::grid::{Builder, Cell, Entry};
 use crate::sheet::{Allowance, Content, Reading, Sheet, Tables};
 use crate::text::excerpt;
@@ -81,9 +82,11 @@ struct Document<'a> {
     reading: &'a Reading<'a>,
     /// Lines are counted on from the last value that was asked for: its offset and its line.
     counted: (usize, usize),
+    /// The folded names of the current table's records and maps, whose objects stay whole.
+    groups: HashSet<String>,
 }
 
-/// A value that is no object, under its dotted name.
+/// A value that is not taken apart, under its dotted name.
 type Leaf<'a> = (String, &'a RawValue);
 
 impl<'a> Document<'a> {
@@ -94,7 +97,7 @@ impl<'a> Document<'a> {
         }
         // Values take memory before they are cells, and each but the last has a comma after it.
         reading.limits.cells().check(text.matches(',').count() as u64)?;
-        Ok(Self { text, reading, counted: (0, 1) })
+        Ok(Self { text, reading, counted: (0, 1), groups: HashSet::new() })
     }
 
     fn offset_of(&self, part: &str) -> usize {
@@ -133,6 +136,11 @@ impl<'a> Document<'a> {
         allowance: &mut Allowance,
     ) -> Result<Content> {
         let (mut keys, mut builder, mut buffer) = (IndexSet::new(), Builder::new(allowance), String::new());
+        let groups = self.reading.declared(name).into_iter().flat_map(|table| &table.groups);
+        self.groups = groups
+            .flat_map(|group| group.heading.iter().chain([&group.name]))
+            .map(|name| fold_name(name))
+            .collect();
         for (row, number) in rows.zip(1..) {
             let row = row.map_err(|error| self.locate(self.text, &error))?;
             let (line, mut leaves) = (self.line_of(row), Vec::new());
@@ -148,8 +156,7 @@ impl<'a> Document<'a> {
             for same_key in values.chunk_by(|a, b| a.0 == b.0) {
                 let (column, own_line, value) = same_key[same_key.len() - 1];
                 let entry = match same_key.len() {
-                    1 if value.get().starts_with('[') => Some(Entry::List(value.get())),
-                    1 => element(value, &mut buffer),
+                    1 => entry(value, &mut buffer),
                     _ => Some(Entry::Bad { text: "", cause: "the row has this key twice: remove one" }),
                 };
                 if let Some(entry) = entry {
@@ -180,10 +187,11 @@ impl<'a> Document<'a> {
             );
             // The file has a record's name once, and each of its members gets a copy.
             allowance.take_text(prefix.len())?;
-            if value.get().starts_with('{') {
-                self.flatten(&format!("{prefix}{key}."), value, depth + 1, leaves, allowance)?;
+            let name = format!("{prefix}{key}");
+            if value.get().starts_with('{') && !self.groups.contains(&fold_name(&name)) {
+                self.flatten(&format!("{name}."), value, depth + 1, leaves, allowance)?;
             } else {
-                leaves.push((format!("{prefix}{key}"), value));
+                leaves.push((name, value));
             }
         }
         Ok(())
@@ -209,8 +217,13 @@ pub fn list(text: &str) -> Option<Vec<&RawValue>> {
     serde_json::from_str(text).ok()
 }
 
-/// A plain value, or `None` for null. A string is put in `buffer`.
-pub fn element<'a>(value: &'a RawValue, buffer: &'a mut String) -> Option<Entry<'a>> {
+/// The members of `text` as they are written, if it is a JSON object.
+pub fn members(text: &str) -> Option<Vec<(String, &RawValue)>> {
+    serde_json::from_str(text).ok().map(|Members(members)| members)
+}
+
+/// A value as a cell, or `None` for null. A string is put in `buffer`.
+pub fn entry<'a>(value: &'a RawValue, buffer: &'a mut String) -> Option<Entry<'a>> {
     let (text, bad) = (value.get(), |cause| Entry::Bad { text: "", cause });
     Some(match text.bytes().next()? {
         b'n' => return None,
@@ -222,7 +235,7 @@ pub fn element<'a>(value: &'a RawValue, buffer: &'a mut String) -> Option<Entry<
             }
             Err(_) => bad("the string has half a surrogate pair: correct it"),
         },
-        b'[' | b'{' => bad("an array holds only plain values: give each member an array of its own"),
+        b'[' | b'{' => Entry::List(text),
         _ => Entry::Number(text),
     })
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::columns::{ColumnSource, cells_of};
 use super::comments;
 use super::findings::Findings;
 use super::headings::{Headings, sentence};
+use super::plan::{ColumnSource, cells_of};
 use crate::schema::sheet::RowUse;
 use crate::sheet::grid::{Entry, Origin, Row};
 use crate::sheet::{Options, Sheet};

@@ -1,79 +1,120 @@
 //! Reads the rows of data into columns.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use tcb_write::{Column, Values};
+use tcb_write::{Column, Value, Values};
 
 use super::Typed;
 use super::body::Body;
-use super::cell::CellReader;
-use super::findings::{Findings, Place};
-use super::headings::Heading;
-use crate::schema::Field;
-use crate::sheet::Sheet;
-use crate::sheet::grid::{Cell, Row};
+use super::continuation::Continuation;
+use super::findings::Findings;
+use super::gather::Gathered;
+use super::plan::{Plan, Spot};
+use super::values::FieldValues;
 
-/// Where a field's values come from.
-pub(super) struct ColumnSource<'a> {
-    pub field: &'a Field,
-    /// JSON has none for a key that no row has.
-    pub heading: Option<&'a Heading>,
-    pub reader: CellReader<'a>,
-}
-
-/// The row's cell for each source.
-pub(super) fn cells_of<'a>(row: &Row<'a>, sources: &[ColumnSource<'_>]) -> Vec<Option<Cell<'a>>> {
-    let cells: Vec<_> = row.cells().collect();
-    let find = |column| {
-        let at_its_place = cells.get(column).filter(|cell: &&Cell<'_>| cell.column == column);
-        at_its_place
-            .or_else(|| {
-                cells.binary_search_by_key(&column, |cell| cell.column).ok().map(|index| &cells[index])
-            })
-            .copied()
-    };
-    sources.iter().map(|source| find(source.heading?.column)).collect()
+/// A column that is being filled.
+struct Filling {
+    /// Its place among the table's fields.
+    field: usize,
+    column: Column,
+    strings: Strings,
+    /// Where in the list of these its variant's discriminator is, if it is a member of one.
+    discriminator: Option<usize>,
+    /// Where the values of the latest row start, unless that row is bad.
+    latest: Option<usize>,
+    /// The loader may find fault with one of its elements.
+    keeps_spots: bool,
 }
 
 impl Typed {
     pub(super) fn fill_columns(
         &mut self,
-        sheet: &Sheet,
+        plan: &Plan<'_>,
         body: &Body<'_>,
-        sources: &[ColumnSource<'_>],
+        findings: &mut Findings,
+    ) -> Option<()> {
+        let mut columns = self.empty_columns(plan);
+        let continuation = Continuation::new(plan, self.table.identifiers().next());
+        let (mut gathered, mut rows) = (Gathered::new(plan), body.rows(plan.sheet).peekable());
+        rows.peek().inspect(|first| _ = continuation.continues(first, true, findings));
+        while let Some(row) = rows.next() {
+            gathered.clear();
+            gathered.add_row(&row, findings);
+            while let Some(more) = rows.next_if(|next| continuation.continues(next, false, findings)) {
+                gathered.add_continuation(&more, findings);
+            }
+            if gathered.is_past_limit {
+                return None;
+            }
+            let start = Spot { line: row.line, row: row.number, heading: None };
+            gathered.report_gaps(findings);
+            for index in 0..columns.len() {
+                let (before, own) = columns.split_at_mut(index);
+                self.fill(&mut own[0], before, &gathered, start, findings);
+            }
+            self.row_lines.extend((row.line > 0).then_some(row.line));
+            self.row_numbers.push(row.number);
+        }
+        self.column_places = plan.headings.read.iter().map(|heading| heading.place.clone()).collect();
+        let heading = |filling: &Filling| Some((filling.column.tag, plan.first_headings[filling.field]?));
+        self.headings = columns.iter().filter_map(heading).collect();
+        let columns = columns.into_iter().map(|filling| filling.column).collect();
+        self.data = tcb_write::Table::new(self.row_numbers.len(), columns);
+        Some(())
+    }
+
+    fn empty_columns(&self, plan: &Plan<'_>) -> Vec<Filling> {
+        let (mut columns, mut places) = (Vec::new(), HashMap::new());
+        for (index, field) in
+            plan.outline.fields.iter().enumerate().filter(|&(at, _)| plan.readers[at].is_some())
+        {
+            let is_key = self.table.keys.iter().any(|key| key.fields.contains(&field.name));
+            let column = Column::empty(field.tag, field.field_type.column_type());
+            places.insert(&field.name, columns.len());
+            columns.push(Filling {
+                field: index,
+                keeps_spots: column.lengths.is_some() && (is_key || field.references.is_some()),
+                column,
+                strings: Strings::default(),
+                discriminator: field.case.as_ref().and_then(|case| places.get(&case.discriminator).copied()),
+                latest: None,
+            });
+        }
+        columns
+    }
+
+    fn fill(
+        &mut self,
+        own: &mut Filling,
+        before: &[Filling],
+        row: &Gathered<'_>,
+        start: Spot,
         findings: &mut Findings,
     ) {
-        let empty = |ColumnSource { field, .. }: &ColumnSource<'_>| {
-            (Column::empty(field.tag, field.field_type.column_type()), Strings::default())
+        let case_of = |entry: Option<usize>| {
+            let Filling { column, latest, .. } = &before[own.discriminator?];
+            let entry = entry.filter(|_| column.lengths.is_some()).unwrap_or(0);
+            if let Value::I32(number) = column.values.get((*latest)? + entry)? { Some(number) } else { None }
         };
-        let mut columns: Vec<_> = sources.iter().map(empty).collect();
-        for (index, row) in body.rows(sheet).enumerate() {
-            self.row_lines.extend((row.line > 0).then_some(row.line));
-            for ((source, cell), (column, strings)) in
-                sources.iter().zip(cells_of(&row, sources)).zip(&mut columns)
-            {
-                let before = column.values.len();
-                if let Err(cause) = source.reader.push(cell, column) {
-                    let line = row.line + cell.map_or(0, |cell| cell.lines_down);
-                    let place = source.heading.map_or(&source.field.name, |heading| &heading.place);
-                    findings.problem(Place { line, row: row.number, column: place }, cause);
-                    let bad_rows = self.bad_cells.entry(column.tag).or_default();
-                    bad_rows.resize(index, false);
-                    bad_rows.push(true);
-                    column.push_zero();
-                }
-                if let Values::String(values) = &mut column.values {
-                    values[before..].iter_mut().for_each(|value| strings.share(value));
-                }
-            }
+        let (index, first) = (self.row_numbers.len(), own.column.values.len());
+        let is_sound = FieldValues::new(row, own.field, start, &case_of, findings).push_to(&mut own.column);
+        own.latest = is_sound.then_some(first);
+        if !is_sound {
+            let bad_rows = self.bad_cells.entry(own.column.tag).or_default();
+            bad_rows.resize(index, false);
+            bad_rows.push(true);
         }
-        self.data =
-            tcb_write::Table::new(body.data.len(), columns.into_iter().map(|(column, _)| column).collect());
-        self.column_places = sources
-            .iter()
-            .filter_map(|source| Some((source.field.tag, source.heading?.place.clone())))
-            .collect();
+        if own.keeps_spots {
+            let usual = (start.line, start.row, row.plan.first_headings[own.field]);
+            let spots = row.slots[own.field].values.iter().enumerate();
+            let spots = spots
+                .filter_map(|(element, value)| Some(((own.column.tag, index, element), value.as_ref()?.1)));
+            self.element_spots.extend(spots.filter(|(_, spot)| (spot.line, spot.row, spot.heading) != usual));
+        }
+        if let Values::String(values) = &mut own.column.values {
+            values[first..].iter_mut().for_each(|value| own.strings.share(value));
+        }
     }
 }
 

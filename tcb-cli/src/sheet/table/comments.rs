@@ -1,9 +1,9 @@
 //! Rows that start with `#` or `//`: comments, unless they could be data.
 
 use super::body::Body;
-use super::columns::{ColumnSource, cells_of};
 use super::findings::Findings;
 use super::headings::Headings;
+use super::plan::{ColumnSource, cells_of};
 use crate::sheet::Options;
 use crate::sheet::grid::{Origin, Row};
 use crate::text::excerpt;

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::headings::{FieldNames, headings_of};
+use super::headings::headings_of;
+use super::outline::{Extent, Outline, Part, Target};
 use crate::schema::Table;
 use crate::sheet::grid::{Cell, Entry, Origin, Row};
 use crate::sheet::{Options, Sheet};
@@ -56,7 +57,7 @@ fn own_cells<'a>(row: &Row<'a>) -> impl Iterator<Item = Cell<'a>> + use<'a> {
 
 /// Of those that name as many, the first of the fewest rows.
 fn naming_most_fields(top: &[Row<'_>], table: &Table) -> Result<Range<usize>, String> {
-    let (names, mut best) = (FieldNames::of(table), (0, 0..1));
+    let (names, mut best) = (Outline::of(table), (0, 0..1));
     for block in (1..=TALLEST.min(top.len()))
         .flat_map(|height| (0..=top.len() - height).map(move |at| at..at + height))
     {
@@ -64,10 +65,12 @@ fn naming_most_fields(top: &[Row<'_>], table: &Table) -> Result<Range<usize>, St
         // A row of data under the headings adds nothing to their names.
         let named: HashSet<_> =
             headings.iter().filter_map(|heading| names.by_last_parts(&heading.parts)).collect();
+        let is_field =
+            |target: &&Target| matches!(target, Target { part: Part::Field(_), extent: Extent::Whole });
         if named.len() > best.0 {
             best = (named.len(), block);
         }
-        if best.0 == table.fields.len() {
+        if named.iter().filter(is_field).count() == table.fields.len() {
             break;
         }
     }

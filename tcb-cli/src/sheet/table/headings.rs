@@ -1,11 +1,11 @@
-//! The headings of a sheet's columns, and the field that each belongs to.
+//! The headings of a sheet's columns.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::findings::{Findings, Place};
 use super::header;
-use crate::cells::{invisible_character, narrowed, unguarded};
-use crate::schema::{Table, fold_name};
+use super::outline::{Extent, Indexed, Outline};
+use crate::schema::Table;
 use crate::sheet::grid::{Entry, Origin, Row};
 use crate::sheet::{Options, Sheet, column_letters};
 use crate::text::excerpt;
@@ -59,8 +59,9 @@ impl<'a> Headings<'a> {
             }
         };
         let unreadable = report_unreadable(&rows, findings);
-        let names = table.map(FieldNames::of);
-        let is_field = |heading: &Heading| names.as_ref().is_some_and(|names| names.field(heading).is_some());
+        let names = table.map(Outline::of);
+        let is_field =
+            |heading: &Heading| names.as_ref().is_some_and(|names| names.target(&heading.parts).is_some());
         let is_for_notes =
             |heading: &Heading| heading.parts.iter().any(|part| part.starts_with('#')) && !is_field(heading);
         let (mut headings, mut seen) = (Self { rows, read: Vec::new(), notes: Vec::new() }, HashSet::new());
@@ -102,30 +103,16 @@ impl<'a> Headings<'a> {
             .map(|index| &self.notes[index])
     }
 
+    /// Whether any is such as `moves[].level`.
+    pub fn has_continuation_rows(&self) -> bool {
+        let is_per_row = |text: &str| Indexed::parse(text).is_some_and(|it| it.extent == Extent::EntryPerRow);
+        self.read.iter().any(|heading| is_per_row(&heading.text()))
+    }
+
     /// Any column as messages name it.
     pub fn place(&self, column: usize) -> String {
         let heading = self.index_of(column).map(|index| &self.read[index]).or(self.of_notes(column));
         heading.map_or_else(|| format!("column {}", column_letters(column)), |heading| heading.place.clone())
-    }
-
-    /// Each field's heading.
-    pub fn of_fields(&self, table: &Table, findings: &mut Findings) -> Vec<Option<&Heading>> {
-        let (names, mut found) = (FieldNames::of(table), vec![None::<&Heading>; table.fields.len()]);
-        for heading in &self.read {
-            let cause = match names.field(heading).map(|field| found[field].replace(heading)) {
-                Some(None) => continue,
-                Some(Some(other)) => format!("{} is the same field: rename one", other.place),
-                None => match invisible_character(&heading.text()) {
-                    Some(cause) => format!("the heading {cause}"),
-                    None => format!(
-                        "table {} has no such field: add it to the schema, or start the heading with # to skip it",
-                        table.name
-                    ),
-                },
-            };
-            findings.problem(format_args!(", {}", heading.place), cause);
-        }
-        found
     }
 }
 
@@ -175,54 +162,4 @@ pub(super) fn headings_of(rows: &[Row<'_>]) -> Vec<Heading> {
         parts,
     };
     paths.into_iter().map(heading).collect()
-}
-
-/// Finds fields by their `heading` settings, else by their names; each as it is spelled, else folded.
-pub(super) struct FieldNames([Spellings; 2]);
-
-/// The index of the field with each spelling, or `None` where several fold alike.
-#[derive(Default)]
-struct Spellings {
-    exact: HashMap<String, usize>,
-    folded: HashMap<String, Option<usize>>,
-}
-
-impl FieldNames {
-    pub fn of(table: &Table) -> Self {
-        let mut all = <[Spellings; 2]>::default();
-        for (index, field) in table.fields.iter().enumerate() {
-            for (spellings, text) in
-                all.iter_mut().zip([field.heading.as_ref().unwrap_or(&field.name), &field.name])
-            {
-                spellings.exact.entry(text.clone()).or_insert(index);
-                spellings
-                    .folded
-                    .entry(fold_name(text))
-                    .and_modify(|only| *only = None)
-                    .or_insert(Some(index));
-            }
-        }
-        Self(all)
-    }
-
-    /// The field that is called as the heading is, with all its groups or without the outer ones.
-    pub fn by_last_parts(&self, parts: &[String]) -> Option<usize> {
-        (0..parts.len()).find_map(|first| {
-            let text = parts[first..].join(".");
-            self.find(&text).or_else(|| self.find(&narrowed(unguarded(&text).unwrap_or(&text))))
-        })
-    }
-
-    /// What stands under a field's name may also be its description.
-    fn field(&self, Heading { parts, .. }: &Heading) -> Option<usize> {
-        (1..=parts.len()).rev().find_map(|end| self.by_last_parts(&parts[..end]))
-    }
-
-    fn find(&self, text: &str) -> Option<usize> {
-        let folded = Some(fold_name(text)).filter(|folded| !folded.is_empty());
-        let by_folded = |spellings: &Spellings| *spellings.folded.get(folded.as_ref()?)?;
-        self.0
-            .iter()
-            .find_map(|spellings| spellings.exact.get(text).copied().or_else(|| by_folded(spellings)))
-    }
 }

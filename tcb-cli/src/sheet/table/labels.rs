@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::body::Body;
-use super::columns::ColumnSource;
 use super::findings::Findings;
 use super::headings::Headings;
+use super::plan::ColumnSource;
 use crate::cells::{is_invisible, narrowed};
 use crate::sheet::grid::{Cell, Entry, Row};
 use crate::sheet::{Options, Sheet};
@@ -91,8 +91,7 @@ fn wordy_rows(
     headings: &Headings<'_>,
     sources: Option<&[ColumnSource<'_>]>,
 ) -> Vec<Wordy> {
-    let placed =
-        sources.into_iter().flatten().filter_map(|source| Some((source.heading?.column, &source.reader)));
+    let placed = sources.into_iter().flatten().map(|source| (source.heading.column, &source.reader));
     let readers: HashMap<_, _> = placed.collect();
     let is_value = |cell: Cell<'_>| match readers.get(&cell.column) {
         _ if matches!(cell.entry, Entry::Figure(_) | Entry::Bad { .. }) => true,

@@ -1,8 +1,9 @@
 //! From a grid to a typed table, going on past bad cells so that one run reports them all.
 //!
-//! `header` finds the rows of headings and `headings` their fields. `body` sorts the other rows into data and
-//! the rest, with `labels`, `comments` and `totals` for those that only look like data. `infer` gives types where
-//! no schema does, and `columns` has `cell` read every cell.
+//! `header` finds the rows of headings, `outline` what each can name, and `plan` what each gives. `body` sorts the
+//! other rows into data and the rest, with `labels`, `comments` and `totals` for those that only look like data.
+//! `infer` gives types where no schema does. Then, for each row, `gather` sorts its cells by field and `values`
+//! has `cell` read them into `columns`.
 
 use std::collections::HashMap;
 
@@ -11,26 +12,34 @@ use tcb_write::{Cell, Column};
 use super::{Content, Sheet, Source};
 use crate::column_json::ColumnJson;
 use crate::problems::Problems;
-use crate::schema::{self, Field, Schema};
+use crate::schema::{self, Audit, Field, Schema};
 
 mod body;
 mod cell;
 mod columns;
 mod comments;
+mod continuation;
 mod findings;
+mod gather;
 mod guess;
 mod header;
 mod headings;
 mod infer;
 mod labels;
+mod nested;
+mod outline;
 mod padding;
+mod plan;
+mod tally;
 mod totals;
+mod values;
 
 use body::Body;
-use cell::CellReader;
-use columns::ColumnSource;
 use findings::{Findings, Place};
 use headings::Headings;
+use infer::Wanted;
+use outline::Outline;
+use plan::{Plan, Spot};
 
 /// A table's values, with what they mean and where they came from.
 #[derive(Debug, Default)]
@@ -50,7 +59,12 @@ pub struct Typed {
     row_numbers: Vec<usize>,
     /// Empty unless the rows are JSON's.
     row_lines: Vec<usize>,
-    column_places: HashMap<u32, String>,
+    /// Each heading's column as messages name it.
+    column_places: Vec<String>,
+    /// By tag, the first heading that gives any of the field.
+    headings: HashMap<u32, usize>,
+    /// By tag, row and element, those elements of keys and references that stand elsewhere.
+    element_spots: HashMap<(u32, usize, usize), Spot>,
     /// By tag, for each row up to the last bad one.
     bad_cells: HashMap<u32, Vec<bool>>,
 }
@@ -63,10 +77,20 @@ impl Typed {
 
     /// A cell as messages name it.
     pub fn place(&self, row: usize, field: &Field) -> String {
-        let unplaced = || format!("column {}", field.name);
-        let column = self.column_places.get(&field.tag).cloned().unwrap_or_else(unplaced);
-        let line = self.row_lines.get(row).copied().unwrap_or(0);
-        format!("{}{}", self.origin, Place { line, row: self.row_number(row), column: &column })
+        self.place_of_element(row, 0, field)
+    }
+
+    /// The cell that holds one element of an array, which in a list may have a column or a row of its own.
+    pub fn place_of_element(&self, row: usize, element: usize, field: &Field) -> String {
+        let Spot { line, row, heading } =
+            self.element_spots.get(&(field.tag, row, element)).copied().unwrap_or(Spot {
+                line: self.row_lines.get(row).copied().unwrap_or(0),
+                row: self.row_number(row),
+                heading: self.headings.get(&field.tag).copied(),
+            });
+        let column =
+            heading.map_or_else(|| format!("column {}", field.name), |at| self.column_places[at].clone());
+        format!("{}{}", self.origin, Place { line, row, column: &column })
     }
 
     /// Whether the cell could not be read, and has been reported.
@@ -78,6 +102,33 @@ impl Typed {
 impl Source {
     /// Reads every cell as `schema` says, or as inferred. `None` if there is not even a partial table.
     pub fn into_typed(self, schema: Option<&Schema>, problems: &mut Problems) -> Option<Typed> {
+        self.read(schema, Wanted::Columns, problems)
+    }
+
+    /// Reads it with no schema, and finds lists too. Their fields say so, but have no records yet.
+    pub fn into_draft(self, problems: &mut Problems) -> Option<Typed> {
+        self.read(None, Wanted::Lists, problems)
+    }
+
+    /// Drafts the fields that `table` lacks, and reads no data.
+    pub fn into_additions(self, table: &schema::Table, problems: &mut Problems) -> Option<Typed> {
+        let Content::Sheet(sheet) = &self.content else {
+            problems.add(
+                self.origin,
+                "column JSON has tags of its own: copy its fields from what `tcb schema` prints",
+            );
+            return None;
+        };
+        let (outline, mut findings) = (Outline::of(table), Findings::new(&self.origin, true));
+        let added = survey(sheet, Some(table), true, &mut findings).and_then(|(headings, body)| {
+            infer::table((sheet, &headings), &body, Wanted::Additions(&outline), &mut findings)
+        });
+        let (ambiguities, notes) = findings.finish(problems);
+        let table = schema::Table { name: table.name.clone(), ..added? };
+        Some(Typed { table, origin: self.origin, ambiguities, notes, ..Typed::default() })
+    }
+
+    fn read(self, schema: Option<&Schema>, wanted: Wanted<'_>, problems: &mut Problems) -> Option<Typed> {
         let Self { name, origin, content } = self;
         let declared = schema.and_then(|schema| schema.table(&name));
         if schema.is_some() && declared.is_none() {
@@ -88,10 +139,10 @@ impl Source {
         let table = declared.cloned().unwrap_or(schema::Table { name, ..Default::default() });
         let mut typed = Typed { table, origin, ..Typed::default() };
         match content {
-            Content::Columns(columns) => typed.take_columns(columns, declared.is_some(), problems),
+            Content::Columns(columns) => typed.take_columns(columns, schema, problems),
             Content::Sheet(sheet) => {
                 let mut findings = Findings::new(&typed.origin, schema.is_none());
-                let read = typed.read_sheet(&sheet, schema, &mut findings);
+                let read = typed.read_sheet(&sheet, schema, wanted, &mut findings);
                 (typed.ambiguities, typed.notes) = findings.finish(problems);
                 read?;
             }
@@ -104,13 +155,16 @@ impl Typed {
     fn take_columns(
         &mut self,
         ColumnJson { data, fields }: ColumnJson,
-        declared: bool,
+        schema: Option<&Schema>,
         problems: &mut Problems,
     ) {
         self.data = data;
-        if !declared {
+        let Some(schema) = schema else {
             self.table.fields = fields;
             return;
+        };
+        for breach in Audit::of_columns(schema, &self.table, &self.data.columns) {
+            problems.add(self.place(breach.row, breach.field), breach.cause);
         }
         for field in &self.table.fields {
             let column = self.data.column(field.tag);
@@ -127,40 +181,23 @@ impl Typed {
         }
     }
 
-    fn read_sheet(&mut self, sheet: &Sheet, schema: Option<&Schema>, findings: &mut Findings) -> Option<()> {
+    fn read_sheet(
+        &mut self,
+        sheet: &Sheet,
+        schema: Option<&Schema>,
+        wanted: Wanted<'_>,
+        findings: &mut Findings,
+    ) -> Option<()> {
         self.inferred = schema.is_none();
-        sheet.notes.iter().for_each(|note| findings.note("", note));
-        let declared = schema.map(|_| &self.table);
-        let headings = Headings::find(sheet, declared, findings)?;
-        let mut body = Body::survey(sheet, &headings, findings);
-
-        let mut table = self.table.clone();
+        let (headings, mut body) = survey(sheet, schema.map(|_| &self.table), self.inferred, findings)?;
         if self.inferred {
-            labels::set_aside(sheet, &headings, None, &mut body, findings);
+            let name = std::mem::take(&mut self.table.name);
+            self.table = schema::Table { name, ..infer::table((sheet, &headings), &body, wanted, findings)? };
         }
-        totals::set_aside(sheet, &headings, &mut body, findings);
-        let matched = match schema {
-            Some(_) => headings.of_fields(&table, findings),
-            None => {
-                table = infer::table(table.name, sheet, &headings, &body, findings);
-                headings.read.iter().map(Some).collect()
-            }
-        };
-        let settings = table.sheet.or(&sheet.settings);
-        let mut sources = Vec::new();
-        for (field, heading) in table.fields.iter().zip(matched) {
-            // JSON rows may leave out a key that is absent in all of them.
-            if heading.is_some()
-                || (sheet.keys.is_some() && (field.field_type.optional || body.data.is_empty()))
-            {
-                let reader = CellReader::new(&field.field_type, schema, sheet, &settings);
-                sources.push(ColumnSource { field, heading, reader });
-            } else {
-                let name = field.heading.as_ref().unwrap_or(&field.name);
-                let cure = "add it, or remove the field from the schema and retire its tag";
-                findings.problem("", format_args!("there is no column `{name}`: {cure}"));
-            }
-        }
+        let (table, settings) = (self.table.clone(), self.table.sheet.or(&sheet.settings));
+        let plan =
+            Plan::new((sheet, &headings), (&table, schema), &settings, !body.data.is_empty(), findings);
+        let sources = plan.sources();
         if !self.inferred {
             labels::set_aside(sheet, &headings, Some(&sources), &mut body, findings);
         }
@@ -168,11 +205,25 @@ impl Typed {
         comments::settle(&headings, &sources, &body, findings);
         padding::check(sheet, &headings, &sources, &body, findings);
 
-        let cells = (body.data.len() as u64).saturating_mul(sources.len() as u64);
+        let cells = (body.data.len() as u64).saturating_mul(plan.readers.iter().flatten().count() as u64);
         sheet.limits.cells().check(cells).map_err(|cause| findings.problem("", cause)).ok()?;
-        self.fill_columns(sheet, &body, &sources, findings);
-        self.row_numbers = body.data;
-        self.table = table;
-        Some(())
+        self.fill_columns(&plan, &body, findings)
     }
+}
+
+/// The headings, and the rows that are data as far as can be told before their types are known.
+fn survey<'a>(
+    sheet: &'a Sheet,
+    declared: Option<&schema::Table>,
+    is_inferring: bool,
+    findings: &mut Findings,
+) -> Option<(Headings<'a>, Body<'a>)> {
+    sheet.notes.iter().for_each(|note| findings.note("", note));
+    let headings = Headings::find(sheet, declared, findings)?;
+    let mut body = Body::survey(sheet, &headings, findings);
+    if is_inferring {
+        labels::set_aside(sheet, &headings, None, &mut body, findings);
+    }
+    totals::set_aside(sheet, &headings, &mut body, findings);
+    Some((headings, body))
 }

@@ -1,10 +1,9 @@
 //! Spaces that line up the columns of a text file, which look just like spaces that belong to its strings.
 
 use super::body::Body;
-use super::columns::ColumnSource;
 use super::findings::Findings;
 use super::headings::Headings;
-use crate::schema::Shape;
+use super::plan::ColumnSource;
 use crate::sheet::grid::{Cell, Entry, Row};
 use crate::sheet::{Options, Sheet};
 use crate::text::excerpt;
@@ -56,10 +55,8 @@ pub(super) fn check(
     }
     let has_padded_heading =
         headings.rows.iter().flat_map(Row::cells).any(|cell| padded_text(&cell).is_some());
-    let strings = sources
-        .iter()
-        .filter(|source| source.reader.is_string() && source.field.field_type.shape == Shape::Single);
-    for heading in strings.filter_map(|source| source.heading) {
+    let strings = sources.iter().filter(|source| source.holds_single_strings());
+    for heading in strings.map(|source| source.heading) {
         let Some(tally) = headings.index_of(heading.column).map(|index| &tallies[index]) else { continue };
         let mostly = tally.padded > 1 && tally.padded * 2 >= tally.cells;
         if let Some((row, text)) = tally.first.filter(|_| has_padded_heading || mostly || tally.in_padded_row)

@@ -65,6 +65,7 @@ fn is_totals(last: &Row<'_>, sheet: &Sheet, headings: &Headings<'_>, body: &Body
     let is_labelled = match texts.next() {
         Some(cell) if is_label(&cell.entry.label()) => true,
         None if body.data.len() > 2
+            && !headings.has_continuation_rows()
             && last.filled().all(|cell| headings.index_of(cell.column) != Some(0)) =>
         {
             false

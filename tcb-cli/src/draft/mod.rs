@@ -9,6 +9,11 @@ use crate::integrity::fits_key;
 use crate::problems::note;
 use crate::schema::{Field, Key, Schema, Table, find_name};
 
+mod records;
+mod update;
+
+pub use update::Update;
+
 /// What the inputs say of each table, by its name in lowercase.
 #[derive(Default)]
 pub struct Draft {
@@ -34,7 +39,16 @@ impl Draft {
     }
 
     /// The schema, still to be checked.
-    pub fn finish(mut self) -> Schema {
+    pub fn finish(self) -> Result<Schema, String> {
+        let mut tables = self.into_tables();
+        // A record is not to take the name of a table.
+        let mut schema = Schema { tables: tables.iter().cloned().collect(), ..Schema::default() };
+        tables.iter_mut().try_for_each(|table| records::declare_lists(table, &mut schema))?;
+        Ok(Schema { tables: tables.into_iter().collect(), ..schema })
+    }
+
+    /// The tables, whose lists have no records yet.
+    pub fn into_tables(mut self) -> Vec<Table> {
         for (key, file) in &mut self.files {
             let in_baseline = find_name(self.baseline.iter().map(|table| table.name.as_str()), &file.name);
             let sheet = self.sheets.shift_remove(key);
@@ -52,8 +66,8 @@ impl Draft {
             self.sheets.retain(|key, _| !self.files.contains_key(key));
         }
         let mut tables: Vec<_> = self.files.into_values().chain(self.sheets.into_values()).collect();
-        tables.iter_mut().for_each(finish_names);
-        Schema { tables: tables.into_iter().collect(), ..Schema::default() }
+        tables.iter_mut().for_each(|table| finish_names(table, &[]));
+        tables
     }
 }
 
@@ -96,9 +110,9 @@ fn name_by_position(file: &mut Table, sheet: &Table) {
 }
 
 /// A heading such as `No.`, `Avg. dmg` or `hp.max` beside `hp` cannot be a dotted name, so its dots are replaced.
-fn finish_names(table: &mut Table) {
-    let names: HashSet<_> = table.fields.iter().map(|field| field.name.clone()).collect();
-    for field in &mut table.fields {
+fn finish_names(table: &mut Table, beside: &[Field]) {
+    let names: HashSet<_> = table.fields.iter().chain(beside).map(|field| field.name.clone()).collect();
+    for field in table.fields.iter_mut().filter(|field| field.list.is_none()) {
         let name = &field.name;
         if name.split('.').any(|part| part.is_empty() || part != part.trim())
             || name.split('.').count() > Field::MAX_DEPTH
