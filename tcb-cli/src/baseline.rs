@@ -47,13 +47,10 @@ struct Entry {
 
 /// Whether the file is a baseline, whatever it is called.
 pub fn is_baseline(path: &Path) -> bool {
-    #[derive(Deserialize)]
-    struct Marked {
-        #[serde(rename = "BaselineVersion")]
-        _version: serde::de::IgnoredAny,
-    }
+    // A struct would also be read from an array, such as a sheet of one row.
+    let is_marked = |keys: IndexMap<String, serde::de::IgnoredAny>| keys.contains_key("BaselineVersion");
     path.ends_with(FILE_NAME)
-        || (crate::files::extension(path) == "json" && crate::files::read_json::<Marked>(path).is_ok())
+        || (crate::files::extension(path) == "json" && crate::files::read_json(path).is_ok_and(is_marked))
 }
 
 /// The tables of the baseline at `path`. It does not know which fields are optional.

@@ -145,6 +145,7 @@ fn in_words(outcome: Outcome) -> &'static str {
         Outcome::Reads => "reads",
         Outcome::Widens => "reads, widened",
         Outcome::Skips => "skips",
+        Outcome::Defaults => "reads the default",
         Outcome::Zeroes => "reads zeroes",
         Outcome::Refuses => "REFUSES",
         Outcome::WrongValues => "WRONG VALUES",

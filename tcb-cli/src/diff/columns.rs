@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::generation::Source;
 use super::meaning::{Misreading, Pair};
-use super::{Diff, Entry, Generation, Outcome, Verdict};
+use super::{Diff, Entry, Generation, Outcome, Verdict, values};
 use crate::schema::{Field, FieldType, Scalar, Shape, Table};
 
 /// A table and the generation that it belongs to.
@@ -60,7 +60,8 @@ fn load(game: Side<'_>, data: Side<'_>, tag: u32) -> Verdict {
     let refusal = |cause| Verdict::because(Outcome::Refuses, cause);
     let Some(field) = game.1.field_by_tag(tag) else { return Verdict::of(Outcome::Skips) };
     let Some(column) = data.1.field_by_tag(tag) else {
-        return missing(game.1, field).map_or_else(refusal, |()| Verdict::of(Outcome::Zeroes));
+        let outcome = if field.default.is_some() { Outcome::Defaults } else { Outcome::Zeroes };
+        return missing(game.1, data.1, field).map_or_else(refusal, |()| Verdict::of(outcome));
     };
     let (wanted, stored) = (type_of(game, field, column), type_of(data, column, field));
     if !wanted.reads(stored.column_type()) {
@@ -75,12 +76,24 @@ fn load(game: Side<'_>, data: Side<'_>, tag: u32) -> Verdict {
             return refusal(format!("the field takes only arrays of {length}, and the data has {stored}"));
         }
     }
-    let same = wanted.scalar.element() == stored.scalar.element();
+    // Tables are loaded, so what they really hold decides.
+    if let Some(cause) =
+        values::refusal((game.1, field), (data.1, column)).filter(|_| data.0.source == Source::Schema)
+    {
+        return refusal(cause);
+    }
+    let (own, theirs) = (values::range(field), values::range(column));
+    let is_wider = own != theirs && own.contains(theirs.start()) && own.contains(theirs.end());
+    let same = wanted.scalar.element() == stored.scalar.element() && !is_wider;
     Verdict::of(if same { Outcome::Reads } else { Outcome::Widens })
 }
 
-fn missing(table: &Table, field: &Field) -> Result<(), String> {
+fn missing(table: &Table, data: &Table, field: &Field) -> Result<(), String> {
     field.check_type(None)?;
+    let mut members = table.fields.iter().filter(|other| other.list.is_some() && other.list == field.list);
+    if field.distinct && members.any(|member| data.field_by_tag(member.tag).is_some()) {
+        return Err("the data lacks this map's keys, so every entry would have the same one".into());
+    }
     if table.identifiers().any(|key| key == field.name) {
         return Err("the data lacks this unique key, so every row would have the same one".into());
     }
@@ -116,6 +129,19 @@ fn changes(old: Side<'_>, new: Side<'_>, tag: u32, moved: bool) -> Vec<String> {
     if was.column_type() != is.column_type() || (was != is && both_schemas(old, new)) {
         changes.push(format!("{was} to {is}"));
     }
+    if both_schemas(old, new) {
+        let default = |side: Side<'_>, field: &Field| {
+            let spelled =
+                field.default.as_ref().map(|value| side.0.schema.literal(value, &field.field_type.scalar));
+            spelled.unwrap_or_else(|| "none".into())
+        };
+        let (was, is) = (default(old, before), default(new, after));
+        changes.extend((was != is).then(|| format!("default {was} to {is}")));
+        changes.extend(
+            (before.distinct != after.distinct)
+                .then(|| format!("repeats {}", if after.distinct { "refused" } else { "allowed" })),
+        );
+    }
     changes
 }
 
@@ -133,7 +159,11 @@ fn column_warning(old: Side<'_>, new: Side<'_>, pair: &Pair<'_>, tag: u32) -> Op
     }
     let before = old.1.field_by_tag(tag).filter(|_| both_schemas(old, new))?;
     let (was, is) = (&before.field_type.scalar, &after.field_type.scalar);
-    if was.element() == is.element() && std::mem::discriminant::<Scalar>(was) != std::mem::discriminant(is) {
+    let are_numbers = [was, is].iter().all(|scalar| matches!(scalar, Scalar::Plain(_) | Scalar::Narrow(_)));
+    if was.element() == is.element()
+        && std::mem::discriminant(was) != std::mem::discriminant(is)
+        && !are_numbers
+    {
         return Some(format!("the stored numbers meant {} and now mean {}", was.name(), is.name()));
     }
     let target = |field: &Field| field.references.as_ref().map(|target| target.table.clone());

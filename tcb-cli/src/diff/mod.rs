@@ -7,6 +7,7 @@ use serde::Serialize;
 mod columns;
 mod generation;
 mod meaning;
+mod values;
 
 pub use generation::Generation;
 
@@ -23,6 +24,8 @@ pub enum Outcome {
     Widens,
     /// It does not know the table or column, and passes over it.
     Skips,
+    /// The data lacks the column, so it gets the field's default.
+    Defaults,
     /// The data lacks the column, so it gets zero, the empty string, the empty array or absence.
     Zeroes,
     /// Loading fails.

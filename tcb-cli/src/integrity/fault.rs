@@ -28,8 +28,8 @@ pub enum Cause {
     Duplicate { row: usize, first: usize, key: String },
     /// The key of `row` has more than `most` bytes.
     LongKey { row: usize, most: usize },
-    /// `row` names a `key`, given with its field, that `table` lacks.
-    Dangling { row: usize, table: String, key: String },
+    /// This `element` of `row` names a `key`, given with its field, that `table` lacks.
+    Dangling { row: usize, element: usize, table: String, key: String },
     /// This many further rows have the fault before this one.
     More(usize),
     /// Any other error of the loader.

@@ -78,7 +78,7 @@ impl<'s> Loaded<'s> {
         // A field or key that did not load has been reported with its own table.
         let values = self.image.as_ref()?.table().field(field.tag)?;
         let index = target.image.as_ref()?.table().index(target.accepted.key_of(reference)?)?;
-        let error = ReferenceCheck::new(&values, &index).finish().err()?;
+        let error = ReferenceCheck::new(&values, &index).allowing_none(reference.none).finish().err()?;
         Some(self.or_refusal(error, rows::dangling(self, field, reference, &values, &index)))
     }
 

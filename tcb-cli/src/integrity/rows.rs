@@ -57,10 +57,15 @@ pub(super) fn dangling<'s>(
     values: &FieldView<'_>,
     target: &Index<'_>,
 ) -> Vec<Fault<'s>> {
-    let is_dangling = |key: KeyPart<'_>| target.find(key).is_none();
+    let is_none = |key: KeyPart<'_>| match (key, field.field_type.scalar.element()) {
+        (KeyPart::Bytes(bytes), Element::Uuid) => bytes == [0; 16],
+        _ => [0.into(), 0.0.into(), "".into(), KeyPart::Uuid(Default::default())].contains(&key),
+    };
+    let is_dangling = |key: KeyPart<'_>| target.find(key).is_none() && !(reference.none && is_none(key));
     let lacked = places(values).filter(|&(row, element)| values.key(row, element).is_some_and(is_dangling));
     listed(loaded, field, lacked, |place| Cause::Dangling {
         row: place.0,
+        element: place.1,
         table: reference.table.clone(),
         key: format!("{} {}", reference.field, show(loaded, field, values, place)),
     })

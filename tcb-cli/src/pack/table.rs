@@ -103,7 +103,10 @@ impl<'s> Packed<'s> {
         let sheet = &self.sheet;
         for fault in faults.iter().filter(|fault| !self.follows_from_bad_cells(fault)) {
             let place = match (fault.row(), fault.field) {
-                (Some(row), Some(field)) => sheet.place(self.row_in_sheet(row), field),
+                (Some(row), Some(field)) => {
+                    let element = if let Cause::Dangling { element, .. } = fault.cause { element } else { 0 };
+                    sheet.place_of_element(self.row_in_sheet(row), element, field)
+                }
                 (_, Some(field)) => format!("{}, column {}", sheet.origin, field.name),
                 (_, None) => sheet.origin.clone(),
             };

@@ -129,7 +129,7 @@ fn a_blank_has_the_default() {
         (
             "json",
             r#"[{"id":-128,"experience":4294967295,"speed":null,"traits":["Flying","Undead"],"position":{"x":1,"y":2}},
-                {"id":127,"experience":0,"speed":0,"size":"S","home":1,"traits":[],"at.x":0,"at":{"y":0}}]"#,
+                {"id":127,"experience":0,"speed":0,"size":"S","home":1,"traits":[],"at.x":0,"position":{"y":0}}]"#,
         ),
     ];
     assert_alike("Monster", &rows, &spellings);
@@ -392,5 +392,32 @@ fields = [
         assert_eq!(scratch.text("s.toml"), after.replace('\n', line_end));
         scratch.ok("pack s -s s.toml -o out/");
         assert!(scratch.ok("schema s --update s.toml").contains("has every column"));
+    }
+}
+
+#[test]
+fn diff_knows_defaults_widths_sets_and_lists() {
+    let scratch = scratch();
+    let list =
+        r#"{ name = "moves", type = "Move[]", tags = { level = 2, technique = 3, power = 4, note = 5 } }"#;
+    let apart = r#"{ tag = 2, name = "moves.level", type = "u8[]" }, { tag = 4, name = "moves.power", type = "f32[]" }"#;
+    for (new, old, verdicts) in [
+        (
+            r#"{ tag = 3, name = "speed", type = "f32", default = 1.5, min = 0 },"#,
+            "",
+            "added as f32 skips reads the default",
+        ),
+        ("default = 1.5", "default = 2", "default 2.0 to 1.5 reads reads"),
+        (r#""i8""#, r#""i32""#, "i32 to i8 reads, widened REFUSES"),
+        (r#""i8""#, r#""i32", min = 0, max = 99"#, "i32 to i8 reads, widened reads "),
+        ("\"u16\"", "\"u8\"", "u8 to u16 REFUSES reads, widened"),
+        ("set<Biome>", "Biome[]", "repeats refused reads REFUSES"),
+        (list, apart, "moves.level reads REFUSES"),
+        ("Teach = 2", "Teach = 4", "labels renumbered WRONG VALUES"),
+    ] {
+        scratch.write("old.toml", MODEL.replacen(new, old, 1));
+        let printed = scratch.command("diff old.toml s.toml").output().unwrap().stdout;
+        let printed = String::from_utf8(printed).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(printed.contains(verdicts), "{old}: {printed}");
     }
 }
