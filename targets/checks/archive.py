@@ -11,7 +11,7 @@ IMPORTS = re.compile(
     r"mem(cpy|move|set|cmp)|bcmp|bzero|memset_pattern16|strlen|__aeabi_mem(cpy|move|set|clr)[48]?"
     r"|__chkstk|___chkstk_ms|_fltused|_GLOBAL_OFFSET_TABLE_|__stack_pointer|__indirect_function_table"
     r"|__aeabi_(f2d|i2d|i2f|u?idiv(mod)?|u?ldivmod)|__(u?div|u?mod|ashl|lshr|ashr)di3|__(mul|ashl|lshr)ti3|__floatsi[sd]f|__extendsfdf2"
-    r"|__aeabi_d(add|mul|div|cmp(lt|gt|ge|un)|2lz)|__(add|mul|div)df3|__(lt|gt|ge|unord)df2|__fixdfdi"
+    r"|__aeabi_d(add|mul|div|cmp(lt|gt|ge|un)|2lz|2f)|__truncdfsf2|__(add|mul|div)df3|__(lt|gt|ge|unord)df2|__fixdfdi"
 )
 # MSVC's linker merges constants by these names.
 CONSTANTS = re.compile(r"__(xmm|ymm|real)@[0-9a-f]+|@feat\.00")

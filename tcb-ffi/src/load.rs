@@ -2,7 +2,7 @@
 
 use core::ptr;
 
-use tcb_core::{Layout, LoadOptions, Loader, Measurement, load_as, measure_as};
+use tcb_core::{Error, Layout, LoadOptions, Loader, Measurement, load_as, measure_as};
 
 use crate::arena::{Loan, tcb_arena};
 use crate::arguments::{Argument, Call, call, peek, sized};
@@ -12,7 +12,7 @@ use crate::file::tcb_file;
 use crate::schema::{Checked, tcb_schema};
 use crate::span::Span;
 use crate::state::{Kind, State};
-use crate::status::{TCB_PENDING, tcb_status};
+use crate::status::{TCB_OK, TCB_PENDING, tcb_status};
 use crate::table::tcb_table;
 
 /// How a table lies in memory: one of `TCB_LAYOUT_*`.
@@ -83,11 +83,10 @@ struct Request {
     schema: *const tcb_schema,
     options: *const tcb_load_options,
     arena: *mut tcb_arena,
+    error: *mut tcb_error,
 }
 
 impl Request {
-    /// Not inlined, so that the list is off the stack before the work begins.
-    #[inline(never)]
     unsafe fn admit(&self, out: Argument, call: &mut Call) -> bool {
         // SAFETY: the caller vouches for the memory of the arguments.
         unsafe {
@@ -115,7 +114,6 @@ impl Request {
     }
 
     /// `compact` is whether the function is for the compact layout, if it is for only some.
-    #[inline(never)]
     unsafe fn options(&self, compact: Option<bool>, report: &mut tcb_error) -> Outcome<Options> {
         const DEFAULT: tcb_load_options =
             tcb_load_options { size: 0, layout: 0, strings: 0, measured: ptr::null() };
@@ -155,58 +153,82 @@ impl Request {
         }
     }
 
+    /// Checks all arguments. Not inlined, so that its report is off the stack before the work begins.
+    #[inline(never)]
+    unsafe fn accept(&self, compact: Option<bool>, out: Argument) -> Result<Options, tcb_status> {
+        let mut call = Call::new(self.error);
+        // SAFETY: `admit` checks every pointer that `options` uses.
+        unsafe {
+            if self.admit(out, &mut call)
+                && let Ok(options) = self.options(compact, &mut call.report)
+            {
+                return Ok(options);
+            }
+            Err(call.conclude())
+        }
+    }
+
+    /// Ends an accepted call with this error.
+    #[cold]
+    #[inline(never)]
+    unsafe fn fail(&self, error: &Error) -> tcb_status {
+        let mut call = Call::new(self.error);
+        call.report.copy_from(error);
+        // SAFETY: `accept` has checked the schema and the place for the error.
+        unsafe {
+            Checked::new(self.schema).explain(&mut call.report);
+            call.conclude()
+        }
+    }
+
     #[inline(always)]
     unsafe fn run<Out>(
         &self,
         compact: Option<bool>,
         out: *mut Out,
-        error: *mut tcb_error,
-        body: impl FnOnce(Checked, &Options, &mut tcb_error) -> Outcome,
+        body: impl FnOnce(Checked, &Options) -> tcb_status,
     ) -> tcb_status {
-        let mut call = Call::new(error);
-        // SAFETY: `admit` checks every pointer that the body uses.
+        // SAFETY: `accept` checks every pointer that the body uses.
         unsafe {
-            if self.admit(Argument::output(5, out, 1), &mut call)
-                && let Ok(options) = &self.options(compact, &mut call.report)
-                && body(Checked::new(self.schema), options, &mut call.report).is_err()
-            {
-                Checked::new(self.schema).explain(&mut call.report);
+            match &self.accept(compact, Argument::output(5, out, 1)) {
+                Ok(options) => body(Checked::new(self.schema), options),
+                Err(status) => *status,
             }
-            call.conclude()
         }
     }
 
-    #[inline(never)]
-    unsafe fn measure<const COMPACT: bool>(
-        &self,
-        out: *mut tcb_measurement,
-        error: *mut tcb_error,
-    ) -> tcb_status {
+    #[inline(always)]
+    unsafe fn measure<const COMPACT: bool>(&self, out: *mut tcb_measurement) -> tcb_status {
         // SAFETY: `run` checks every pointer that the body uses.
         unsafe {
-            self.run(Some(COMPACT), out, error, |schema, options, report| {
+            self.run(Some(COMPACT), out, |schema, options| {
                 let mut scratch = (*self.arena).lend();
-                let found =
-                    measure_as::<COMPACT>(State::get(self.file), &schema, scratch.free_bytes(), options);
-                let found = found.or_report(report)?;
-                State::fill(out, Default::default(), *found);
-                ((*out).resident, (*out).peak) = (found.resident(), found.peak());
-                Ok(())
+                match &measure_as::<COMPACT>(State::get(self.file), &schema, scratch.free_bytes(), options) {
+                    Ok(found) => {
+                        State::fill(out, Default::default(), *found);
+                        ((*out).resident, (*out).peak) = (found.resident(), found.peak());
+                        TCB_OK
+                    }
+                    Err(error) => self.fail(error),
+                }
             })
         }
     }
 
-    #[inline(never)]
-    unsafe fn load<const COMPACT: bool>(&self, out: *mut tcb_table, error: *mut tcb_error) -> tcb_status {
+    #[inline(always)]
+    unsafe fn load<const COMPACT: bool>(&self, out: *mut tcb_table) -> tcb_status {
         // SAFETY: `run` checks every pointer that the body uses.
         unsafe {
-            self.run(Some(COMPACT), out, error, |schema, options, report| {
+            self.run(Some(COMPACT), out, |schema, options| {
                 let mut lent = (*self.arena).lend();
-                let table = *load_as::<COMPACT>(State::get(self.file), &schema, &mut lent, options)
-                    .or_report(report)?;
-                (*self.arena).keep(&lent);
-                tcb_table::write(out, table, schema, self.lent_text());
-                Ok(())
+                match &load_as::<COMPACT>(State::get(self.file), &schema, &mut lent, options) {
+                    Ok(table) => {
+                        (*self.arena).keep(&lent);
+                        tcb_table::write(out, *table, schema, self.lent_text());
+                        TCB_OK
+                    }
+                    Err(error) => self.fail(error),
+                }
             })
         }
     }
@@ -226,7 +248,7 @@ pub unsafe extern "C" fn tcb_measure(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { Request { file, schema, options, arena: scratch }.measure::<false>(measurement, error) }
+    unsafe { Request { file, schema, options, arena: scratch, error }.measure::<false>(measurement) }
 }
 
 /// `tcb_measure` for `TCB_LAYOUT_COMPACT`. It takes a pass over the values.
@@ -240,7 +262,7 @@ pub unsafe extern "C" fn tcb_measure_compact(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { Request { file, schema, options, arena: scratch }.measure::<true>(measurement, error) }
+    unsafe { Request { file, schema, options, arena: scratch, error }.measure::<true>(measurement) }
 }
 
 /// Loads a table as rows or as columns, and indexes its keys. `options` may be null.
@@ -256,7 +278,7 @@ pub unsafe extern "C" fn tcb_load(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { Request { file, schema, options, arena }.load::<false>(table, error) }
+    unsafe { Request { file, schema, options, arena, error }.load::<false>(table) }
 }
 
 /// `tcb_load` for `TCB_LAYOUT_COMPACT`.
@@ -270,7 +292,7 @@ pub unsafe extern "C" fn tcb_load_compact(
     error: *mut tcb_error,
 ) -> tcb_status {
     // SAFETY: the caller's promises are passed on.
-    unsafe { Request { file, schema, options, arena }.load::<true>(table, error) }
+    unsafe { Request { file, schema, options, arena, error }.load::<true>(table) }
 }
 
 /// Begins a load in any layout, and reads no block yet. `options` may be null. A mistake in the schema is
@@ -286,14 +308,14 @@ pub unsafe extern "C" fn tcb_load_begin(
 ) -> tcb_status {
     // SAFETY: `run` checks every pointer that the body uses.
     unsafe {
-        let request = Request { file, schema, options, arena };
-        request.run(None, loader, error, |schema, options, _| {
+        let request = Request { file, schema, options, arena, error };
+        request.run(None, loader, |schema, options| {
             let (file, lent) = (State::get(file), (*arena).lend());
             let loading = State::claim(loader, [Span::bytes(file.bytes()), Span::default()]);
             Loader::new_in(&mut *(&raw mut (*loading).loader).cast(), file, &schema, lent, options);
             ((*loading).loan, (*loading).schema, (*loading).lent_text) =
                 ((*arena).loan(), schema, request.lent_text());
-            Ok(())
+            TCB_OK
         })
     }
 }

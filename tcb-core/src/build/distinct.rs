@@ -4,9 +4,8 @@ use core::cmp::Ordering;
 
 use super::entries::{fail_on_key, work_of};
 use super::index::check_size;
-use super::site::{Job, Site};
 use super::space::Regions;
-use super::window::Window;
+use super::stored::Stored;
 use crate::image::Image;
 use crate::kernels::{CHUNK, HeapSort};
 use crate::terms::ErrorKind;
@@ -30,8 +29,8 @@ pub struct Distinct {
 
 impl Distinct {
     /// Takes the scratch for the longest row. The fields are stored.
-    pub fn new(site: &mut Site, context: &mut Context) -> Outcome<Self> {
-        site.space.temporary(context, 4 * u64::from(site.lists.longest_set), 0)?;
+    pub fn new(site: &mut Stored, context: &mut Context) -> Outcome<Self> {
+        site.space.temporary(context, 4 * u64::from(site.longest_set), 0)?;
         Ok(Self { field: 0, row: 0, phase: Phase::List(0) })
     }
 
@@ -66,11 +65,9 @@ impl Distinct {
         }
         Ok(())
     }
-}
 
-impl Job for Distinct {
     #[inline(never)]
-    fn step(&mut self, site: &mut Site, context: &mut Context, _: &mut Window) -> Outcome<Progress> {
+    pub fn step(&mut self, site: &mut Stored, context: &mut Context) -> Outcome<Progress> {
         let Regions { image, scratch, .. } =
             site.space.regions(site.arena.free_bytes()).or_internal(context)?;
         // SAFETY: this job runs once the directory and all fields are written.
@@ -89,7 +86,7 @@ impl Job for Distinct {
                 break;
             }
             context.spend(4);
-            self.advance(context, key, scratch, site.file.options.limits.key_bytes)?;
+            self.advance(context, key, scratch, site.key_limit)?;
         }
         Ok(Progress::Working)
     }

@@ -149,7 +149,7 @@ impl Filling {
         Ok(())
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     fn step_narrow(
         &mut self,
         block: &Block,

@@ -51,11 +51,16 @@ impl Lengths {
             && site.lists.lead != 0
     }
 
-    pub fn new(site: &mut Site, context: &mut Context) -> Outcome<Self> {
+    /// It comes before the job.
+    pub fn open_lead(site: &mut Site, context: &mut Context) -> Outcome {
         let lead = turn_to_lead(site, context)?;
         site.field.opener.start(context, &lead)?;
         site.field.column = Some(lead);
-        Ok(Self { phase: Phase::OpeningLead, lead: Values::EMPTY, own: Values::EMPTY, row: 0 })
+        Ok(())
+    }
+
+    pub fn new() -> Self {
+        Self { phase: Phase::OpeningLead, lead: Values::EMPTY, own: Values::EMPTY, row: 0 }
     }
 
     /// The lead is open, so the field itself can be started.

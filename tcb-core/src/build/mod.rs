@@ -1,7 +1,7 @@
 //! The jobs that write an image, and the one that checks references between images.
 //!
 //! A job reserves its memory in the [`Site`]'s space and then works in bounded steps. It does not know what comes
-//! before or after it: `load::schedule` does.
+//! before or after it: the schedules in `load` do.
 
 mod arena;
 mod columns;
@@ -22,6 +22,7 @@ mod scatter;
 pub(crate) mod schema_check;
 mod site;
 mod space;
+mod stored;
 mod too_old;
 mod window;
 
@@ -36,5 +37,6 @@ pub use references::ReferenceCheck;
 pub(crate) use scatter::Scatter;
 pub(crate) use site::{Job, Meanings, Settings, Site};
 pub(crate) use space::Mark;
+pub(crate) use stored::Stored;
 pub use too_old::Links;
 pub(crate) use window::Window;

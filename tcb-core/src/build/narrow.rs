@@ -20,7 +20,7 @@ impl Misfit {
 }
 
 /// Decodes up to `wanted` values into `room`, and returns the low 32 bits of each.
-#[inline(never)]
+#[cfg_attr(not(target_os = "none"), inline(never))]
 pub fn step<'r>(
     values: &mut Values,
     block: &Block,

@@ -351,6 +351,7 @@ impl Pack {
 }
 
 impl Job for Pack {
+    #[inline(never)]
     fn step(&mut self, site: &mut Site, context: &mut Context, window: &mut Window) -> Outcome<Progress> {
         site.field.turn_to(context);
         let block = &site.field.column.as_ref().map_or(Block { bytes: &[] }, |column| column.block);

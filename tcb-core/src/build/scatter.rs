@@ -68,6 +68,7 @@ impl Scatter {
 }
 
 impl Job for Scatter {
+    #[inline(never)]
     fn step(&mut self, site: &mut Site, context: &mut Context, window: &mut Window) -> Outcome<Progress> {
         if self.field == self.fields {
             if self.tile_end == site.table.rows {

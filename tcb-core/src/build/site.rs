@@ -1,4 +1,4 @@
-//! What all jobs of one load share.
+//! What the jobs that store a table's fields share.
 
 use bytemuck::NoUninit;
 
@@ -120,12 +120,6 @@ impl<'f, 'a> Site<'f, 'a> {
             column_list: None,
             fillings: 0,
         }
-    }
-
-    /// Forgets the memory that was taken, to start over in the same arena.
-    pub fn restart(&mut self, dry: bool) {
-        (self.space, self.column_list) = (Space::new(self.arena.free(), dry), None);
-        self.lists = Lists::default();
     }
 
     /// Writes the record of the field in hand to the directory, if there is one.

@@ -90,11 +90,10 @@ impl<'f> Cursor<'f> {
     /// The values, if they can be read as plain bytes of this type.
     fn values_as(&mut self, context: &mut Context, to: ValueType) -> Outcome<&mut Values> {
         self.check(context, to)?;
-        if to == ValueType::Str {
-            Err(context.fail_with(ErrorKind::Misuse))
-        } else {
-            Ok(&mut self.parts.values)
+        if to == ValueType::Str || to.is_narrow() {
+            return Err(context.fail_with(ErrorKind::Misuse));
         }
+        Ok(&mut self.parts.values)
     }
 
     /// Reads strings as views, given this column's dictionary.
@@ -178,9 +177,7 @@ impl<'f> Cursor<'f> {
 
     fn check(&self, context: &mut Context, to: ValueType) -> Outcome {
         let entries = self.parts.values.entries;
-        if to.is_narrow() {
-            Err(context.fail_with(ErrorKind::Misuse))
-        } else if !to.accepts(self.of.element) {
+        if !to.accepts(self.of.element) {
             let mut wanted = self.of;
             wanted.element = to.element();
             Err(context.fail_on_type(self.of, wanted))

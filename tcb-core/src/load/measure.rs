@@ -1,7 +1,8 @@
 //! Finds what a load will take, by making its requests to a dry space.
 
+use super::field_schedule::Purpose;
 use super::options::{LoadOptions, Measurement};
-use super::schedule::{Purpose, Schedule};
+use super::run::Run;
 use crate::build::schema_check::check_key;
 use crate::build::{Arena, Meanings};
 use crate::terms::{Describe, ErrorKind, Layout, PointerWidth, Result};
@@ -33,23 +34,24 @@ pub fn measure_as<const COMPACT: bool>(
     scratch: &mut [u8],
     options: &LoadOptions,
 ) -> Result<Measurement> {
-    let schedule = &mut Schedule::new(file, Arena::new(scratch), &options.settings);
-    let context = &mut schedule.context();
-    measure_in::<COMPACT>(schedule, context, schema).map_err(|_| context.error)
+    let run = &mut Run::new(file, schema, Arena::new(scratch), &options.settings);
+    let context = &mut run.context();
+    measure_in::<COMPACT>(run, context).map_err(|_| context.error)
 }
 
-/// The schedule's arena is the scratch.
-#[inline(never)]
-pub(super) fn measure_in<const COMPACT: bool>(
-    schedule: &mut Schedule,
-    context: &mut Context,
-    schema: &dyn Describe,
-) -> Outcome<Measurement> {
-    (schedule.site.settings.peak, schedule.site.settings.meanings) = (0, Meanings::UNKNOWN);
-    schedule.run::<COMPACT>(context, schema, Purpose::MeasureFields)?;
-    let (mut space, meanings) = (schedule.site.space.clone(), schedule.site.settings.meanings);
-    if !all_keys_count_up(schedule, context, schema)? {
-        let indexes = measure_indexes::<COMPACT>(schedule, context, schema)?;
+/// The run's arena is the scratch.
+#[inline(always)]
+pub(super) fn measure_in<const COMPACT: bool>(run: &mut Run, context: &mut Context) -> Outcome<Measurement> {
+    (run.settings.peak, run.settings.meanings) = (0, Meanings::UNKNOWN);
+    run.store_fields::<COMPACT>(context, Purpose::MeasureFields)?;
+    run.index_keys(context)?;
+    let (mut space, meanings) = (run.stored.space.clone(), run.settings.meanings);
+    if !all_keys_count_up(run, context)? {
+        let indexes = measure_indexes::<COMPACT>(run, context).inspect_err(|_| {
+            if context.error.kind == ErrorKind::ArenaTooSmall {
+                context.error.kind = ErrorKind::ScratchTooSmall;
+            }
+        })?;
         context.turn_to(0, 0);
         space.resident(context, indexes.into(), 1)?;
     }
@@ -58,31 +60,26 @@ pub(super) fn measure_in<const COMPACT: bool>(
 
 /// Such keys have no index, which is known without a look at their values.
 #[inline(never)]
-fn all_keys_count_up(schedule: &Schedule, context: &mut Context, schema: &dyn Describe) -> Outcome<bool> {
-    let mut all = true;
-    for number in 0..schedule.site.table.keys {
+fn all_keys_count_up(run: &Run, context: &mut Context) -> Outcome<bool> {
+    let (schema, mut all) = (run.schema, true);
+    for number in 0..run.stored.table.keys {
         let key = check_key(context, schema.key(number.into()), schema)?;
         let is_integer = schema.field(key.fields[0].into()).is_some_and(|field| field.of.value.is_integer());
         all &= is_integer
             && key.is_free_to_count()
-            && schedule.counting_fields.unbounded_shr(key.fields[0].into()) & 1 != 0;
+            && run.counting_fields.unbounded_shr(key.fields[0].into()) & 1 != 0;
     }
     Ok(all)
 }
 
 /// An index's form depends on the values, so this really builds them, over the keys' fields alone.
 /// Those lie in columns rather than in rows, which needs no offsets and never takes more memory.
-fn measure_indexes<const COMPACT: bool>(
-    schedule: &mut Schedule,
-    context: &mut Context,
-    schema: &dyn Describe,
-) -> Outcome<u32> {
-    let settings = &mut schedule.site.settings;
-    (settings.layout, settings.pointer) =
+#[inline(always)]
+fn measure_indexes<const COMPACT: bool>(run: &mut Run, context: &mut Context) -> Outcome<u32> {
+    (run.settings.layout, run.settings.pointer) =
         (if COMPACT { Layout::Compact } else { Layout::Columns }, PointerWidth::NATIVE);
-    let outcome = schedule.run::<COMPACT>(context, schema, Purpose::MeasureKeys);
-    if outcome.is_err() && context.error.kind == ErrorKind::ArenaTooSmall {
-        context.error.kind = ErrorKind::ScratchTooSmall;
-    }
-    outcome.map(|()| schedule.site.space.front - schedule.keys_at)
+    run.store_fields::<COMPACT>(context, Purpose::MeasureKeys)?;
+    let start = run.stored.space.image_size();
+    run.index_keys(context)?;
+    Ok(run.stored.space.front - start)
 }

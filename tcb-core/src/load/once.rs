@@ -1,8 +1,9 @@
 //! Loads a table in one call.
 
+use super::field_schedule::Purpose;
 use super::measure::measure_in;
 use super::options::LoadOptions;
-use super::schedule::{Purpose, Schedule};
+use super::run::Run;
 use crate::build::Arena;
 use crate::terms::{Describe, Error, ErrorKind, Layout, Result, TableError};
 use crate::view::{Row, Rows, Table};
@@ -33,26 +34,25 @@ pub fn load_as<'f, 'a, const COMPACT: bool>(
     arena: &mut Arena<'a>,
     options: &LoadOptions<'f, 'a>,
 ) -> Result<Table<'a>> {
-    let schedule = &mut Schedule::new(file, core::mem::take(arena), &options.settings);
-    let context = &mut schedule.context();
-    let outcome = schedule.run::<COMPACT>(context, schema, Purpose::Load);
-    // SAFETY: the schedule has just run to its end.
+    let run = &mut Run::new(file, schema, core::mem::take(arena), &options.settings);
+    let context = &mut run.context();
+    let outcome = run.store_fields::<COMPACT>(context, Purpose::Load).and_then(|()| run.index_keys(context));
+    // SAFETY: both halves have just run to their ends.
     #[allow(unsafe_code)]
-    let table = outcome.map(|()| unsafe { schedule.keep() });
+    let table = outcome.map(|()| unsafe { run.stored.keep() });
     if table.is_err() && context.error.kind == ErrorKind::ArenaTooSmall {
-        find_peak::<COMPACT>(schedule, context, schema);
+        find_peak::<COMPACT>(run, context);
     }
-    *arena = core::mem::take(&mut schedule.site.arena);
+    *arena = core::mem::take(&mut run.stored.arena);
     context.result(table)
 }
 
 /// Turns what was needed so far into the whole peak, or into the damage that lies further on.
-/// It measures with the same schedule, so that a small stack never holds two.
 #[inline(always)]
-fn find_peak<const COMPACT: bool>(schedule: &mut Schedule, context: &mut Context, schema: &dyn Describe) {
-    let (tag, so_far, free) = (context.error.tag, context.error.expected as u32, schedule.site.arena.free());
+fn find_peak<const COMPACT: bool>(run: &mut Run, context: &mut Context) {
+    let (tag, so_far, free) = (context.error.tag, context.error.expected as u32, run.stored.arena.free());
     let needed;
-    (context.error.tag, needed) = match measure_in::<COMPACT>(schedule, context, schema) {
+    (context.error.tag, needed) = match measure_in::<COMPACT>(run, context) {
         Ok(measured) if measured.peak() > free => (0, measured.peak),
         Err(_) if context.error.kind != ErrorKind::ScratchTooSmall => return,
         _ => (tag, so_far),

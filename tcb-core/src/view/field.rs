@@ -296,7 +296,8 @@ impl<'a> FieldView<'a> {
         }
         match of {
             ValueType::Uuid => {
-                must_cast([2 * at, 2 * at + 1].map(|half| self.lane(Part::Values).get::<u64>(half).to_le()))
+                let lane = self.lane(Part::Values);
+                must_cast([lane.get::<u64>(2 * at).to_le(), lane.get::<u64>(2 * at + 1).to_le()])
             }
             ValueType::I64 | ValueType::Ticks | ValueType::F64 if self.record.meaning == Meaning::Plain => {
                 widen(self.lane(Part::Values).get::<u64>(at))

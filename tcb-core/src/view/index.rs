@@ -29,7 +29,15 @@ pub struct Found {
 impl<'a> Index<'a> {
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn new(image: Image<'a>, key: &KeyRecord) -> Option<Self> {
-        Some(Self { key: *key, fields: KeyFields::new(image, key)? })
+        let mut index = Self::of_lead(key, &FieldView::new(image, key.fields[0].into())?);
+        index.fields.add_the_others(image, key)?;
+        Some(index)
+    }
+
+    /// The start of [`new`](Self::new), for a caller that has no stack for a second copy.
+    #[inline(always)]
+    pub(crate) fn of_lead(key: &KeyRecord, lead: &FieldView<'a>) -> Self {
+        Self { key: *key, fields: KeyFields::alone(lead) }
     }
 
     /// The key's fields.

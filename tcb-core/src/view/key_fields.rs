@@ -22,21 +22,21 @@ pub struct KeyFields<'a> {
 impl<'a> KeyFields<'a> {
     pub const NO_PARTS: Parts<'a> = [KeyPart::Int(0); Key::MAX_FIELDS];
 
-    #[inline(always)]
-    pub fn new(image: Image<'a>, key: &KeyRecord) -> Option<Self> {
-        let mut all =
-            Self { count: key.field_count, ..Self::alone(&FieldView::new(image, key.fields[0].into())?) };
-        for (field, &number) in
-            head(&mut all.fields, key.field_count.into()).iter_mut().zip(&key.fields).skip(1)
-        {
-            *field = FieldView::new(image, number.into())?;
-        }
-        Some(all)
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    pub fn alone(field: &FieldView<'a>) -> Self {
+        // Written out, because `[*field; _]` would be built aside and then copied.
+        Self { fields: [*field, *field, *field, *field], count: 1 }
     }
 
-    #[inline(always)]
-    pub fn alone(field: &FieldView<'a>) -> Self {
-        Self { fields: [*field; Key::MAX_FIELDS], count: 1 }
+    /// Adds the key's fields after the first.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn add_the_others(&mut self, image: Image<'a>, key: &KeyRecord) -> Option<()> {
+        self.count = key.field_count;
+        for place in 1..usize::from(key.field_count).min(Key::MAX_FIELDS) {
+            self.fields[place] = FieldView::new(image, key.fields[place].into())?;
+        }
+        Some(())
     }
 
     #[inline(always)]

@@ -218,7 +218,7 @@ impl Stream {
             Source::Repeated => {
                 let value: [u8; 16] =
                     bytemuck::must_cast([self.base[0], self.base[1], self.counters.left, self.row_left]);
-                for (at, byte) in head(out, wanted << scale).iter_mut().enumerate() {
+                for (at, byte) in out.iter_mut().enumerate() {
                     *byte = value[at & ((1 << scale) - 1) & 15];
                 }
                 done = wanted;

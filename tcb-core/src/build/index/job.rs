@@ -9,12 +9,13 @@ use super::shared::{self, Share};
 use super::sorted::{self, Collect, DropRepeats};
 use super::survey::Survey;
 use crate::build::entries::Entries;
-use crate::build::site::{Job, Site, put};
+use crate::build::site::put;
+use crate::build::stored::Stored;
 use crate::build::window::Window;
 use crate::image::buckets::{Buckets, SLOTS};
 use crate::image::{self, Finder, Image, KeyRecord, numbers, record};
 use crate::kernels::HeapSort;
-use crate::view::Index;
+use crate::view::{FieldView, Index};
 use crate::wire::{Context, OrInternal, Outcome, Progress};
 
 /// A bitmap may cover this many integers for each entry, and then takes about what a hash table would.
@@ -66,8 +67,13 @@ pub struct Indexing {
     writable: u32,
 }
 
-impl Job for Indexing {
-    fn step(&mut self, site: &mut Site, context: &mut Context, window: &mut Window) -> Outcome<Progress> {
+impl Indexing {
+    pub fn step(
+        &mut self,
+        site: &mut Stored,
+        context: &mut Context,
+        window: &mut Window,
+    ) -> Outcome<Progress> {
         let verdict = self.step_pass(site, context, window)?;
         if verdict == Verdict::Working {
             return Ok(Progress::Working);
@@ -80,12 +86,10 @@ impl Job for Indexing {
         put(context, site.arena.free_bytes(), site.table.key_at(self.number), &self.key)?;
         Ok(Progress::Done)
     }
-}
 
-impl Indexing {
     /// For a table whose fields are stored. `key` is the record that the directory was given.
     #[inline(always)]
-    pub fn new(site: &Site, number: u16, key: &KeyRecord) -> Self {
+    pub fn new(site: &Stored, number: u16, key: &KeyRecord) -> Self {
         Self {
             pass: Pass::Start,
             number,
@@ -99,18 +103,26 @@ impl Indexing {
     }
 
     #[inline(never)]
-    fn step_pass(&mut self, site: &mut Site, context: &mut Context, window: &mut Window) -> Outcome<Verdict> {
+    fn step_pass(
+        &mut self,
+        site: &mut Stored,
+        context: &mut Context,
+        window: &mut Window,
+    ) -> Outcome<Verdict> {
         let image = site.arena.free_bytes().get_mut(..site.space.front as usize);
         let parts = image.and_then(|image| image.split_at_mut_checked(self.writable as usize));
         let (ready, memory) = parts.or_internal(context)?;
         // SAFETY: keys are indexed once the directory and their fields are written.
         #[allow(unsafe_code)]
         let ready = unsafe { Image::new(ready) };
-        let index = Index::new(ready, &self.key);
-        let index = index.as_ref().or_internal(context)?;
+        let index = &mut Index::of_lead(
+            &self.key,
+            &FieldView::new(ready, self.key.fields[0].into()).or_internal(context)?,
+        );
+        index.fields.add_the_others(ready, &self.key).or_internal(context)?;
         context.turn_to(index.fields.lead().tag(), 0);
         context.spend(32);
-        let key_limit = site.file.options.limits.key_bytes;
+        let key_limit = site.key_limit;
         let bench = &mut Bench { index, memory, entries: &mut self.entries, window, key_limit };
         match &mut self.pass {
             Pass::Start => Ok(self.start(context, ready, index)),
@@ -168,7 +180,7 @@ impl Indexing {
 
     /// Takes the memory of the pass that follows the one that has just ended, and returns it.
     #[inline(never)]
-    fn next_pass(&mut self, site: &mut Site, context: &mut Context, verdict: Verdict) -> Outcome<Pass> {
+    fn next_pass(&mut self, site: &mut Stored, context: &mut Context, verdict: Verdict) -> Outcome<Pass> {
         Ok(match (self.pass, verdict) {
             (_, Verdict::Duplicate(value)) => Pass::Report(Report { value, first_row: None }),
             (Pass::Share(_), Verdict::Unsuited) => {
@@ -217,11 +229,11 @@ impl Indexing {
         })
     }
 
-    fn has_an_entry_a_row(&self, site: &Site) -> bool {
+    fn has_an_entry_a_row(&self, site: &Stored) -> bool {
         self.survey.count == site.table.rows && !self.shape.is_array
     }
 
-    fn choose_finder(&mut self, site: &mut Site, context: &mut Context) -> Outcome<Pass> {
+    fn choose_finder(&mut self, site: &mut Stored, context: &mut Context) -> Outcome<Pass> {
         let (Survey { count, descends, repeats, .. }, span, unique) =
             (self.survey, self.survey.span(), self.key.unique);
         if self.key.ordered {
@@ -245,13 +257,19 @@ impl Indexing {
         Ok(Pass::Mark)
     }
 
-    fn take_finder(&mut self, site: &mut Site, context: &mut Context, finder: Finder, size: u64) -> Outcome {
+    fn take_finder(
+        &mut self,
+        site: &mut Stored,
+        context: &mut Context,
+        finder: Finder,
+        size: u64,
+    ) -> Outcome {
         self.writable = site.space.zeroed(context, size)?;
         (self.key.finder, self.key.finder_at) = (finder, self.writable);
         Ok(())
     }
 
-    fn start_hashing(&mut self, site: &mut Site, context: &mut Context, capacity: u32) -> Outcome<Pass> {
+    fn start_hashing(&mut self, site: &mut Stored, context: &mut Context, capacity: u32) -> Outcome<Pass> {
         let capacity = capacity.min(self.survey.count);
         let buckets =
             Buckets { at: 0, count: Buckets::needed(capacity), width: numbers::width(self.shape.values) };
@@ -260,7 +278,7 @@ impl Indexing {
         Ok(Pass::Insert(Insert { distinct: 0, capacity }))
     }
 
-    fn start_sorting(&mut self, site: &mut Site, context: &mut Context) -> Outcome<Pass> {
+    fn start_sorting(&mut self, site: &mut Stored, context: &mut Context) -> Outcome<Pass> {
         self.take_finder(site, context, Finder::Sorted, 4 * u64::from(self.survey.count))?;
         Ok(Pass::Collect(Collect::default()))
     }
@@ -268,7 +286,7 @@ impl Indexing {
     /// The finder is built. It has `distinct` keys, and numbers its groups below `groups`.
     fn start_lists(
         &mut self,
-        site: &mut Site,
+        site: &mut Stored,
         context: &mut Context,
         distinct: u32,
         groups: u32,
@@ -291,7 +309,12 @@ impl Indexing {
         Ok(Pass::Done)
     }
 
-    fn start_counting_rows(&mut self, site: &mut Site, context: &mut Context, groups: u32) -> Outcome<Pass> {
+    fn start_counting_rows(
+        &mut self,
+        site: &mut Stored,
+        context: &mut Context,
+        groups: u32,
+    ) -> Outcome<Pass> {
         self.lists = Lists { groups, has_stamps: self.shape.is_array, ..self.lists };
         self.key.starts = site.space.zeroed(context, self.lists.size())?;
         self.writable = self.key.starts;

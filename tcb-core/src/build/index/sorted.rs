@@ -18,6 +18,7 @@ pub struct Collect {
 }
 
 impl Collect {
+    #[inline(never)]
     pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
         let key_limit = bench.key_limit;
         bench.with_batch(context, |context, batch, tools| {

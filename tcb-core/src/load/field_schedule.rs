@@ -1,13 +1,12 @@
-//! The order of a load's jobs. A new job needs a variant of [`Current`], and a [`Stage`] that starts it.
+//! The order of the jobs that store a table's fields. A new job needs a variant of [`Current`], and a [`Stage`] that starts it.
 
 use crate::build::{
-    Arena, Distinct, Indexing, Job, Lengths, ListColumns, Mark, Open, Pack, Scatter, Settings, Site, Window,
-    details, directory,
+    Arena, Job, Lengths, ListColumns, Mark, Open, Pack, Scatter, Settings, Site, Stored, Window, details,
+    directory,
 };
-use crate::image::{Details, Image, KeyRecord, Role, TableRecord, record};
+use crate::image::{Details, Role, TableRecord};
 use crate::kernels::SMALL;
 use crate::terms::{Describe, ErrorKind, Layout, PointerWidth};
-use crate::view::Table;
 use crate::wire::{Context, File, OrInternal, Outcome, Progress};
 
 /// What comes after the job in hand.
@@ -25,11 +24,7 @@ enum Stage {
     StoreField,
     CloseField,
     FillRows,
-    CheckSets,
-    BeginKeys,
-    /// Keys of one field come first, so that the others can share their indexes.
-    SingleKey(u16),
-    CompoundKey(u16),
+    End,
     Done,
 }
 
@@ -41,8 +36,14 @@ enum Current {
     Open(Open),
     Scatter(Scatter),
     Pack(Pack),
-    Distinct(Distinct),
-    Indexing(Indexing),
+}
+
+impl Current {
+    /// Not inlined, so that copies of this large job are not on the stack under the other stages.
+    #[inline(never)]
+    fn start_packing(&mut self, site: &mut Site, context: &mut Context) -> Outcome {
+        Pack::new(site, context).map(|job| *self = Self::Pack(job))
+    }
 }
 
 /// What a run of the schedule is for.
@@ -55,9 +56,11 @@ pub enum Purpose {
     MeasureKeys,
 }
 
-/// One load. `COMPACT` in its calls is whether the layout is compact, so that a game links only the jobs that it uses.
+/// The first half of a load.
+///
+/// `COMPACT` in its calls is whether the layout is compact, so that a game links only the jobs that it uses.
 #[derive(Debug)]
-pub struct Schedule<'f, 'a> {
+pub struct FieldSchedule<'f, 'a> {
     pub site: Site<'f, 'a>,
     current: Current,
     stage: Stage,
@@ -65,33 +68,25 @@ pub struct Schedule<'f, 'a> {
     between_fields: Mark,
     /// A bit for each of the first fields that count up.
     pub counting_fields: u32,
-    /// Where the indexes start.
-    pub keys_at: u32,
 }
 
-impl<'f, 'a> Schedule<'f, 'a> {
+impl<'f, 'a> FieldSchedule<'f, 'a> {
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn new(file: &File<'f>, arena: Arena<'a>, settings: &Settings) -> Self {
         Self {
             site: Site::new(file, arena, settings),
             current: Current::None,
-            stage: Stage::Done,
+            stage: Stage::ListColumns,
             purpose: Purpose::Load,
             between_fields: Mark::default(),
             counting_fields: 0,
-            keys_at: 0,
         }
     }
 
-    pub fn context(&self) -> Context {
-        Context::new(self.site.file.options.kernels)
-    }
-
-    /// Starts, or starts over in the same arena. It reads no block yet.
+    /// Checks the schema and starts the image. It reads no block yet.
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn begin(&mut self, context: &mut Context, schema: &dyn Describe, purpose: Purpose) -> Outcome {
-        (self.current, self.stage, self.purpose) = (Current::None, Stage::ListColumns, purpose);
-        self.site.restart(purpose == Purpose::MeasureFields);
+        (self.purpose, self.site.space.dry) = (purpose, purpose == Purpose::MeasureFields);
         context.turn_to(0, 0);
         if purpose == Purpose::Load && self.site.settings.pointer != PointerWidth::NATIVE {
             return Err(context.fail_with(ErrorKind::Misuse));
@@ -99,21 +94,15 @@ impl<'f, 'a> Schedule<'f, 'a> {
         directory::begin(&mut self.site, context, schema)
     }
 
-    /// Fails unless `COMPACT` fits the layout.
-    pub fn check_layout<const COMPACT: bool>(&self, context: &mut Context) -> Outcome {
-        let fits = COMPACT == (self.site.settings.layout == Layout::Compact);
-        if fits { Ok(()) } else { Err(context.fail_with(ErrorKind::Misuse)) }
-    }
-
     /// Begins, and runs to the end.
-    #[inline(never)]
+    #[inline(always)]
     pub fn run<const COMPACT: bool>(
         &mut self,
         context: &mut Context,
         schema: &dyn Describe,
         purpose: Purpose,
     ) -> Outcome {
-        self.check_layout::<COMPACT>(context)?;
+        check_layout::<COMPACT>(context, self.site.settings.layout)?;
         self.begin(context, schema, purpose)?;
         let window = &mut Window::new();
         while self.step::<COMPACT>(context, window, Some(schema))? == Progress::Working {}
@@ -144,11 +133,9 @@ impl<'f, 'a> Schedule<'f, 'a> {
         let progress = match &mut self.current {
             Current::ListColumns(job) if !SMALL => job.step(site, context, window),
             Current::Lengths(job) => job.step(site, context, window),
-            Current::Distinct(job) => job.step(site, context, window),
             Current::Open(job) => job.step(site, context, window),
             Current::Scatter(job) if !COMPACT => job.step(site, context, window),
             Current::Pack(job) if COMPACT => job.step(site, context, window),
-            Current::Indexing(job) => job.step(site, context, window),
             _ => Err(context.fail_internally()),
         };
         if progress? == Progress::Done {
@@ -165,7 +152,7 @@ impl<'f, 'a> Schedule<'f, 'a> {
         schema: Option<&dyn Describe>,
     ) -> Outcome {
         let (site, current) = (&mut self.site, &mut self.current);
-        let TableRecord { fields, keys, layout, .. } = site.table;
+        let TableRecord { fields, layout, .. } = site.table;
         context.spend(4);
         self.stage = match self.stage {
             Stage::ListColumns => {
@@ -201,7 +188,8 @@ impl<'f, 'a> Schedule<'f, 'a> {
                 Stage::OpenField(site.field.number + 1)
             }
             Stage::StartField if Lengths::is_needed(site) => {
-                *current = Current::Lengths(Lengths::new(site, context)?);
+                Lengths::open_lead(site, context)?;
+                *current = Current::Lengths(Lengths::new());
                 Stage::ResumeField
             }
             Stage::StartField | Stage::ResumeField => {
@@ -214,7 +202,7 @@ impl<'f, 'a> Schedule<'f, 'a> {
             Stage::StoreField => {
                 site.field.turn_to(context);
                 if COMPACT {
-                    *current = Current::Pack(Pack::new(site, context)?);
+                    current.start_packing(site, context)?;
                 } else {
                     Scatter::park_field(site, context)?;
                     if layout == Layout::Columns && !site.space.dry {
@@ -240,48 +228,25 @@ impl<'f, 'a> Schedule<'f, 'a> {
                 if layout == Layout::Rows && !site.space.dry {
                     *current = Current::Scatter(Scatter::new(fields));
                 }
-                Stage::CheckSets
+                Stage::End
             }
-            Stage::CheckSets => {
-                if site.lists.longest_set > 1 && self.purpose != Purpose::MeasureKeys {
-                    site.space.scratch = self.between_fields;
-                    let job = Distinct::new(site, context)?;
-                    if !site.space.dry {
-                        *current = Current::Distinct(job);
-                    }
-                }
-                Stage::BeginKeys
-            }
-            Stage::BeginKeys => {
-                (site.space.scratch, site.space.front) = (self.between_fields, site.space.image_size());
-                self.keys_at = site.space.front;
-                if site.space.dry { Stage::Done } else { Stage::SingleKey(0) }
-            }
-            Stage::SingleKey(number) if number == keys => Stage::CompoundKey(0),
-            Stage::CompoundKey(number) if number == keys => Stage::Done,
-            Stage::SingleKey(number) | Stage::CompoundKey(number) => {
-                let key: KeyRecord =
-                    *record(site.arena.free_bytes(), site.table.key_at(number)).or_internal(context)?;
-                let wants_single = self.stage == Stage::SingleKey(number);
-                if wants_single == (key.field_count == 1) {
-                    *current = Current::Indexing(Indexing::new(site, number, &key));
-                }
-                if wants_single { Stage::SingleKey(number + 1) } else { Stage::CompoundKey(number + 1) }
-            }
-            Stage::Done => Stage::Done,
+            Stage::End | Stage::Done => Stage::Done,
         };
         Ok(())
     }
 
-    /// Keeps the table in the arena.
-    ///
-    /// # Safety
-    ///
-    /// The schedule must have run to its end for [`Purpose::Load`], and not have been kept since.
-    #[allow(unsafe_code)]
-    pub unsafe fn keep(&mut self) -> Table<'a> {
-        let bytes = self.site.arena.keep(self.site.space.image_size() as usize);
-        // SAFETY: every job has written its part, and the options' lifetimes cover borrowed text.
-        Table::new(unsafe { Image::new(bytes) })
+    /// Gives `stored` the arena, and all that the second half of the load needs.
+    pub fn hand_over(&mut self, stored: &mut Stored<'a>) {
+        let site = &mut self.site;
+        site.space.scratch = self.between_fields;
+        stored.arena = core::mem::take(&mut site.arena);
+        (stored.space, stored.scratch, stored.table) = (site.space.clone(), self.between_fields, site.table);
+        stored.key_limit = site.file.options.limits.key_bytes;
+        stored.longest_set = if self.purpose == Purpose::MeasureKeys { 0 } else { site.lists.longest_set };
     }
+}
+
+/// Fails unless `COMPACT` fits the layout.
+pub fn check_layout<const COMPACT: bool>(context: &mut Context, layout: Layout) -> Outcome {
+    if COMPACT == (layout == Layout::Compact) { Ok(()) } else { Err(context.fail_with(ErrorKind::Misuse)) }
 }

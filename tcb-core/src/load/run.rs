@@ -1,0 +1,46 @@
+//! Runs both halves of a load to their ends, within one call. Only one of them is on the stack at a time.
+
+use super::field_schedule::{FieldSchedule, Purpose};
+use super::key_schedule::KeySchedule;
+use crate::build::{Arena, Settings, Stored, Window};
+use crate::terms::Describe;
+use crate::wire::{Context, File, Outcome, Progress};
+
+/// It can be run again in the same arena, for another purpose.
+pub struct Run<'r, 'a> {
+    file: &'r File<'r>,
+    pub schema: &'r dyn Describe,
+    pub settings: Settings,
+    pub stored: Stored<'a>,
+    /// A bit for each of the first fields that count up.
+    pub counting_fields: u32,
+}
+
+impl<'r, 'a> Run<'r, 'a> {
+    #[inline(always)]
+    pub fn new(file: &'r File, schema: &'r dyn Describe, arena: Arena<'a>, settings: &Settings) -> Self {
+        Self { file, schema, settings: *settings, stored: Stored::new(arena), counting_fields: 0 }
+    }
+
+    pub fn context(&self) -> Context {
+        Context::new(self.file.options.kernels)
+    }
+
+    #[inline(never)]
+    pub fn store_fields<const COMPACT: bool>(&mut self, context: &mut Context, purpose: Purpose) -> Outcome {
+        let schedule =
+            &mut FieldSchedule::new(self.file, core::mem::take(&mut self.stored.arena), &self.settings);
+        let outcome = schedule.run::<COMPACT>(context, self.schema, purpose);
+        schedule.hand_over(&mut self.stored);
+        (self.settings.meanings, self.counting_fields) =
+            (schedule.site.settings.meanings, schedule.counting_fields);
+        outcome
+    }
+
+    #[inline(never)]
+    pub fn index_keys(&mut self, context: &mut Context) -> Outcome {
+        let (schedule, window) = (&mut KeySchedule::new(), &mut Window::new());
+        while schedule.step(&mut self.stored, context, window)? == Progress::Working {}
+        Ok(())
+    }
+}
