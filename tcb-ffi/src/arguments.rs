@@ -83,7 +83,6 @@ impl Argument {
 
     /// Checks a state, and one output that must lie apart from it and from all that it borrows.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) unsafe fn beside(&self, out: Self) -> tcb_status {
         let check = || {
             self.placed()?;

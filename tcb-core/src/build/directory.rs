@@ -33,7 +33,6 @@ pub fn begin(site: &mut Site, context: &mut Context, schema: &dyn Describe) -> O
 }
 
 /// Takes what a table needs before any field is opened.
-#[cfg_attr(target_os = "none", inline(never))]
 fn take_memory(site: &mut Site, context: &mut Context) -> Outcome {
     let (table, space) = (&mut site.table, &mut site.space);
     space.resident(context, table.key_at(table.keys).into(), 1)?;

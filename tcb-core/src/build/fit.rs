@@ -10,7 +10,7 @@ struct Extent(i64, i64);
 
 impl Extent {
     /// Of what is left of `values` once a line from `origin` is taken away.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     fn of<W: Word>(values: &[W], origin: W, slope: W) -> Self {
         let first = values.first().map_or(origin, |first| first.minus(origin)).signed();
         let (mut least, mut greatest) = (first, first);

@@ -52,7 +52,6 @@ impl Space {
     }
 
     /// Takes bytes for the image, and returns where they are. `align` is a power of two.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub fn resident(&mut self, context: &mut Context, size: u64, align: u32) -> Outcome<u32> {
         let at = (self.front + (align - 1)) & !(align - 1);
         self.need(context, u64::from(at) + size + u64::from(self.scratch.counted))?;

@@ -172,7 +172,7 @@ impl<'f> Cursor<'f> {
     ) -> Result<usize> {
         let (block, context) = (self.column.block, &mut self.column.context());
         let outcome = work(&block, context, self);
-        counted(context, outcome)
+        context.result(outcome)
     }
 
     fn check(&self, context: &mut Context, to: ValueType) -> Outcome {
@@ -187,11 +187,6 @@ impl<'f> Cursor<'f> {
             Ok(())
         }
     }
-}
-
-#[cfg_attr(target_os = "none", inline(never))]
-fn counted(context: &Context, outcome: Outcome<usize>) -> Result<usize> {
-    context.result(outcome)
 }
 
 fn read<T: Value>(

@@ -114,7 +114,6 @@ impl Opener {
         }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     fn find_next_stream(&mut self, context: &mut Context, column: &Column) -> Outcome {
         let block = &column.block;
         let limit = column.options.limits.elements;

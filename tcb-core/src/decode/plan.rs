@@ -116,7 +116,6 @@ impl<'f> Plan<'f> {
         }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     fn dictionary_needs(&self, strings: Strings) -> [usize; 3] {
         let (lists, mode) = (&self.opener.dictionary.lists, strings.mode(&self.opener.dictionary.lists));
         let streamed = strings == Strings::Streamed && self.opener.parts.values.stream.is_raw_strings();

@@ -9,7 +9,7 @@ const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 const HASHED_BYTES: usize = 1024;
 
 /// Adds an integer to a hash, which starts at 0.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub fn with_word(hash: u64, word: u64) -> u64 {
     (hash.rotate_left(29) ^ word).wrapping_mul(GOLDEN)
 }

@@ -140,12 +140,12 @@ impl<W: Word> Place<W> {
 
 impl<'a> Lane<'a> {
     /// One lane of a field whose records start at `lanes`.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     pub fn new(image: &'a [u8], lanes: u32, part: Part) -> Self {
         Self { image, record: read(image, part.at(lanes)).certain() }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     fn locate<W: Word>(&self, index: u32) -> Place<W> {
         let group = index.wrapping_shr(self.record.shift);
         let within = index - group * GROUP as u32;
@@ -176,7 +176,7 @@ impl<'a> Lane<'a> {
     }
 
     /// In a lane of ends, where the thing at `index` starts and ends.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     pub fn bounds(&self, index: usize) -> (u32, u32) {
         let end = self.locate::<u32>(index as u32);
         if SMALL || end.within == 0 || end.width > 28 {

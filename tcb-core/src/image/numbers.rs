@@ -24,7 +24,7 @@ pub fn get(bytes: &[u8], at: u32, width: u8) -> Option<u32> {
     })
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 #[must_use]
 pub fn put(bytes: &mut [u8], at: u32, width: u8, number: u32) -> Option<()> {
     let spare = 32u32.wrapping_sub(8 * u32::from(width));

@@ -8,7 +8,7 @@ pub const BLOCK: usize = 64;
 const TOP_BITS: u64 = 0x8080_8080_8080_8080;
 
 /// One `counter32` and its length, unless it is cut short or too long.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub fn counter(source: &[u8]) -> Option<(i32, usize)> {
     let mut folded = 0u32;
     for index in 0..LONGEST_COUNTER {

@@ -84,7 +84,6 @@ impl<'f, 'a> FieldSchedule<'f, 'a> {
     }
 
     /// Checks the schema and starts the image. It reads no block yet.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub fn begin(&mut self, context: &mut Context, schema: &dyn Describe, purpose: Purpose) -> Outcome {
         (self.purpose, self.site.space.dry) = (purpose, purpose == Purpose::MeasureFields);
         context.turn_to(0, 0);

@@ -75,7 +75,6 @@ impl ValueType {
     }
 
     /// The element that this type stands for on the wire.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub const fn element(self) -> Element {
         match self {
             Self::Enum => Element::Varint,
@@ -111,7 +110,6 @@ impl ValueType {
         self.size_with(size_of::<usize>())
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) const fn size_with(self, pointer: usize) -> usize {
         match self {
             Self::Bool | Self::Code8 | Self::I8 | Self::U8 => 1,

@@ -78,7 +78,7 @@ impl<'a> FieldView<'a> {
         })
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     pub(super) fn lane(&self, part: Part) -> Lane<'a> {
         match part {
             Part::Values if !SMALL => Lane { image: self.bytes, record: self.values },
@@ -214,7 +214,7 @@ impl<'a> FieldView<'a> {
     }
 
     /// The first slot and the length of the array in a row's slot.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     pub(super) fn elements(&self, at: usize) -> (usize, usize) {
         if self.compact {
             let (start, end) = self.lane(Part::ArrayEnds).bounds(at);
@@ -326,7 +326,7 @@ impl<'a> FieldView<'a> {
     }
 
     /// The value in a slot, as part of a key.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     pub(crate) fn part_in(&self, at: usize) -> KeyPart<'a> {
         match self.record.of.value {
             ValueType::I32 if !SMALL => self.part_of(ValueType::I32, self.value(ValueType::I32, at)),

@@ -30,7 +30,6 @@ impl<'a> KeyFields<'a> {
     }
 
     /// Adds the key's fields after the first.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub fn add_the_others(&mut self, image: Image<'a>, key: &KeyRecord) -> Option<()> {
         self.count = key.field_count;
         for place in 1..usize::from(key.field_count).min(Key::MAX_FIELDS) {

@@ -26,7 +26,6 @@ impl<'f> Block<'f> {
         block.bytes.get(at as usize..).unwrap_or_default()
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     pub fn take(&self, context: &mut Context, at: &mut u32, length: u32) -> Outcome<&'f [u8]> {
         let bytes = self.rest(*at).get(..length as usize).ok_or_else(|| overrun(context, *at))?;
         *at += length;
@@ -88,13 +87,11 @@ impl<'f> Block<'f> {
     }
 
     /// Believes in `count` things of at least `each` bytes only if the rest of the block can hold them.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub fn backs(&self, context: &mut Context, at: u32, count: u32, each: u32) -> Outcome {
         let held = u64::from(count) * u64::from(each) <= self.rest(at).len() as u64;
         if held { Ok(()) } else { Err(overrun(context, at)) }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     pub fn ends_at(&self, context: &mut Context, at: u32) -> Outcome {
         match self.rest(at).len() {
             0 => Ok(()),

@@ -101,7 +101,6 @@ impl<'f> File<'f> {
     }
 
     /// Searches from `next` and wraps around, so that asking in file order finds each column at once.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn column_from(
         &self,
         context: &mut Context,

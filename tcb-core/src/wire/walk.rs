@@ -60,7 +60,6 @@ impl Walk {
     };
 
     /// Stands before the list's first entry.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub fn start(&mut self, list: &List) {
         *self = Self::IDLE;
         (self.list, self.sound_segments) = (*list, !SMALL && list.kind == ListKind::Segments);
