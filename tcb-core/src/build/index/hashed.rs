@@ -44,7 +44,7 @@ impl Insert {
         Ok(verdict)
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     fn add_any(
         &mut self,
         context: &mut Context,
