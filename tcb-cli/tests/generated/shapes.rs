@@ -68,6 +68,70 @@ fn rust_reads_every_shape_within_its_budget() {
     every_shape_is_read(Language::Rust);
 }
 
+/// A table with every type as a member of a list, in a map and as a default, and a row for it. The defaults'
+/// lines have `later`.
+fn every_type() -> (String, String) {
+    let scalars = [
+        ("bool", "true"),
+        ("i8", "-1"),
+        ("u16", "1"),
+        ("u32", "1"),
+        ("i64", "1"),
+        ("f32", "1"),
+        ("string", "\"a\""),
+        ("uuid", "\"00000000-0000-0000-0000-000000000001\""),
+        ("date", "\"2030-01-01\""),
+        ("varint", "1"),
+        ("Small", "\"Least\""),
+    ];
+    let (mut records, mut fields, mut cells) = (String::new(), String::new(), Vec::new());
+    for ((of, value), n) in scalars.into_iter().zip(1..) {
+        let key = if of == "f32" { "i32" } else { of };
+        records += &format!(
+            "[records.Of{n}]\nfields = [{{ name = 'a', type = '{of}' }}, {{ name = 'b', type = '{of}?' }}]\n"
+        );
+        fields += &format!(
+            "{{ name = 'list{n}', type = 'Of{n}[]', tags = {{ a = {n}1, b = {n}2 }} }},
+            {{ name = 'map{n}', type = 'map<{key}, {of}?>', tags = {{ key = {n}3, value = {n}4 }} }},
+            {{ name = 'set{n}', type = 'set<{key}>', tag = {n}5 }},
+            {{ name = 'later{n}', type = '{of}', tag = {n}6, default = {value} }},\n"
+        );
+        let quoted = value.trim_matches('"');
+        cells.push(format!(
+            r#""list{n}": [{{"a": {value}, "b": {value}}}], "map{n}": {{"{quoted}": {value}}}, "set{n}": [{value}]"#
+        ));
+    }
+    (format!("{records}[tables.Every]\nfields = [\n{fields}]\n"), format!("[{{{}}}]", cells.join(", ")))
+}
+
+fn awkward_shapes_load(language: Language) {
+    let (scratch, (every_field, every_cell)) = (Scratch::new(), every_type());
+    let schema = include_str!("schemas/awkward_shapes.toml").to_owned() + &every_field;
+    let earlier: Vec<_> = schema.lines().filter(|line| !line.contains("later")).collect();
+    scratch.write("earlier.toml", earlier.join("\n"));
+    scratch.write("schema.toml", &schema);
+    scratch.write("sheets/Every.json", every_cell);
+    let options =
+        json!([{ "element": "a", "key": 1, "table": [{ "type": "Unknown", "at": 1 }], "out": { "1": 2 } }]);
+    scratch.write("sheets/Options.json", options.to_string());
+    scratch.ok("pack sheets -s earlier.toml -o tables");
+    for layout in LAYOUTS {
+        language.generate(&scratch, "schema.toml", "tables", layout);
+        scratch.ok(&format!("budget tables -s schema.toml {layout} --header budget.{}", language.header()));
+        assert_eq!(language.run(&scratch, "budgeted"), "1 rows\n", "{layout}");
+    }
+}
+
+#[test]
+fn c_takes_awkward_names_and_every_type_in_every_shape() {
+    awkward_shapes_load(Language::C);
+}
+
+#[test]
+fn rust_takes_awkward_names_and_every_type_in_every_shape() {
+    awkward_shapes_load(Language::Rust);
+}
+
 #[test]
 fn c_refuses_an_engine_struct_of_another_layout() {
     let scratch = Scratch::new();

@@ -53,7 +53,7 @@ fn print_maps(monster: MonsterRow) {
     println!("drop {drop}, spot {}, {} caves, {} forests", spot.y, is_in(Biome::CAVE), is_in(Biome::FOREST));
     // A variant with arrays has another enum where rows come as views.
     let prize = format!("{:?}", monster.prize.case());
-    assert!(prize.starts_with("Bag(") && prize.contains("key: FOREST, value: -300") && prize.contains(r#"["a", "b"]"#));
+    assert!(prize.starts_with("Bag(") && prize.contains("key: Forest, value: -300") && prize.contains(r#"["a", "b"]"#));
 }
 
 fn check_constants() {
