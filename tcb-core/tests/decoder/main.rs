@@ -8,6 +8,7 @@ mod envelope;
 mod keys;
 mod layouts;
 mod messages;
+mod models;
 mod references;
 mod refused;
 mod shapes;

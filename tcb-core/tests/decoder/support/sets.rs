@@ -38,16 +38,20 @@ pub fn conformance() -> Vec<Sample> {
     samples(&testdata("conformance"))
 }
 
-/// A set that lives beside the repository. Without it the test is skipped, except in CI.
 pub fn outside(set: &str) -> Vec<Sample> {
+    outside_folder(set).map_or(Vec::new(), |folder| samples(&folder))
+}
+
+/// A set that lives beside the repository. Without it the test is skipped, except in CI.
+pub fn outside_folder(set: &str) -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus").join(set);
     if folder.exists() {
-        return samples(&folder);
+        return Some(folder);
     }
     assert!(std::env::var_os("CI").is_none(), "CI needs ../shared/corpus/{set}");
     // Written past the harness, which hides what passing tests print.
     std::io::stderr().write_all(format!("skipped: ../shared/corpus/{set} is missing\n").as_bytes()).unwrap();
-    Vec::new()
+    None
 }
 
 /// The files that must be refused, by name.

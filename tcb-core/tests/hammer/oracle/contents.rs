@@ -1,15 +1,19 @@
 //! Compares a loaded table with the plain decoder's values, and checks the memory that callers' structs cover.
 
 use tcb_core::format::Element;
-use tcb_core::{FieldView, File, PointerWidth, Table, ValueType};
+use tcb_core::{Field, FieldView, File, Layout, ListMember, PointerWidth, Table, ValueType};
 
 use super::choices::Choices;
+use super::lookups::Part;
 use super::memory::Buffer;
 use super::plain::{self, Value};
+use super::shapes;
 
 /// One field, with the memory that its addresses may point into.
 struct Reading<'a> {
     field: FieldView<'a>,
+    /// Its place in the records that its cells point to, if they do.
+    member: Option<ListMember>,
     table: &'a [u8],
     lent: Option<&'a [u8]>,
 }
@@ -19,13 +23,15 @@ pub fn check(
     table: &Table,
     file: &File,
     lent: Option<&[u8]>,
+    fields: &[Field],
     expected: &[plain::Column],
     choices: &mut Choices,
 ) {
     assert_eq!(table.fields().count(), expected.len());
-    for (field, expected) in table.fields().zip(expected) {
+    for ((field, wanted), expected) in table.fields().zip(fields).zip(expected) {
+        let member = wanted.member.filter(|_| table.layout() == Layout::Rows);
         assert_eq!(field.in_file(), file.column(field.tag()).is_some());
-        let (reading, of) = (Reading { field, table: table.bytes(), lent }, field.field_type());
+        let (reading, of) = (Reading { field, member, table: table.bytes(), lent }, field.field_type());
         for row in 0..table.rows() {
             let values = expected.row(row);
             assert_eq!(
@@ -48,7 +54,18 @@ pub fn check(
         let row = choices.below(table.rows() + 1);
         assert_eq!((field.value_bytes(row, field.len(row)), field.is_present(table.rows())), (None, false));
         assert!(field.with_value(row, field.len(row), |quick| quick.is_none()));
+        if row < table.rows() {
+            check_position(&field, row, expected, choices);
+        }
         reading.check_unpacking(row, choices.size(600), expected);
+    }
+}
+
+fn check_position(field: &FieldView, row: usize, expected: &plain::Column, choices: &mut Choices) {
+    let part = |value: &Value| Part::of(value, field.field_type().value);
+    if let Some(wanted) = expected.values.get(choices.below(expected.values.len())).and_then(part) {
+        let first = expected.row(row).position(|value| value.and_then(part).as_ref() == Some(&wanted));
+        assert_eq!(field.position(row, wanted.for_lookup()), first);
     }
 }
 
@@ -86,9 +103,9 @@ impl Reading<'_> {
         let cell = &cells[row * stride..][..of.size(pointer)];
         assert!(cell.as_ptr().addr().is_multiple_of(of.align(pointer)));
         assert!(!of.nullable || cell[cell.len() - of.align(pointer)] <= 1, "a flag is no bool");
-        let mut element = tcb_core::FieldType::scalar(of.value);
-        element.nullable = of.element_nullable;
-        let step = element.size(pointer);
+        let element = shapes::element_of(of);
+        let (offset, step) =
+            self.member.map_or((0, element.size(pointer)), |member| (member.offset, member.record_size));
         let elements = match (of.array, of.length as usize) {
             (true, 0) => match view(cell) {
                 [_, 0] => &[],
@@ -98,7 +115,7 @@ impl Reading<'_> {
             },
             (_, length) => &cell[..length.max(1) * step],
         };
-        for bytes in elements.chunks(step) {
+        for bytes in elements.chunks(step).map(|record| &record[offset..]) {
             assert!(bytes.as_ptr().addr().is_multiple_of(element.align(pointer)));
             assert!(!element.nullable || bytes[of.value.size()] <= 1, "a flag is no bool");
             assert!(of.value != ValueType::Bool || bytes[0] <= 1);

@@ -85,7 +85,7 @@ pub fn check(opened: &Opened, choices: &mut Choices) {
                 assert!(sound, "{layout:?} loads in spite of {faults:?} {invalid:?}\n{draft:?}");
                 assert_eq!((table.layout(), table.rows()), (layout, opened.rows));
                 let lent = (attempt.borrow && layout != Layout::Compact).then(|| attempt.file.bytes());
-                contents::check(&table, attempt.file, lent, &expected, choices);
+                contents::check(&table, attempt.file, lent, &draft.fields, &expected, choices);
                 lookups::check(&table, &draft, &expected, choices);
             }
         };

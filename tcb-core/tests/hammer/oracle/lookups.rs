@@ -41,7 +41,7 @@ impl Part {
         (!float.is_nan()).then_some(Self::Float(float))
     }
 
-    fn for_lookup(&self) -> KeyPart<'_> {
+    pub fn for_lookup(&self) -> KeyPart<'_> {
         match self {
             Self::Int(value) => KeyPart::Int(*value),
             Self::Float(value) => (*value).into(),
@@ -126,7 +126,8 @@ pub fn check(table: &Table, draft: &Draft, expected: &[plain::Column], choices: 
                 ErrorKind::BadSchema
             );
         } else {
-            check_references(&field, &expected[source], &index, &groups, choices);
+            let refers = field.in_file() || draft.fields[source].default.is_some();
+            check_references(&field, refers, &expected[source], &index, &groups, choices);
         }
     }
 }
@@ -170,6 +171,7 @@ pub fn first_dangling(
 
 fn check_references(
     field: &FieldView,
+    refers: bool,
     source: &plain::Column,
     index: &Index,
     groups: &Groups,
@@ -182,10 +184,10 @@ fn check_references(
         assert!(error.kind() == ErrorKind::DanglingReference && !error.message().is_empty());
         (error.found() as usize, error.expected() as usize)
     });
-    assert_eq!(found, first_dangling(source, of, groups, allows_none).filter(|_| field.in_file()));
+    assert_eq!(found, first_dangling(source, of, groups, allows_none).filter(|_| refers));
     for row in 0..field.rows() {
         for (element, value) in source.row(row).enumerate() {
-            let part = value.filter(|_| field.in_file()).and_then(|value| Part::of(value, of));
+            let part = value.filter(|_| refers).and_then(|value| Part::of(value, of));
             let target = part.and_then(|part| groups.get(&vec![part])).map(|rows| rows[0]);
             assert_eq!(field.key(row, element).and_then(|key| index.find(key)), target);
         }

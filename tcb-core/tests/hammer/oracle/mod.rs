@@ -12,6 +12,7 @@ pub mod memory;
 pub mod plain;
 pub mod plain_file;
 pub mod schemas;
+pub mod shapes;
 pub mod tables;
 
 use choices::Choices;

@@ -26,8 +26,11 @@ impl Value {
             bytemuck::pod_read_unaligned(&bytes[..size_of::<T>()])
         }
         match of {
-            ValueType::Bool | ValueType::Code8 => Self::Int(bytes[0].into()),
-            ValueType::Code16 => Self::Int(read::<u16>(bytes).into()),
+            ValueType::Bool | ValueType::Code8 | ValueType::U8 => Self::Int(bytes[0].into()),
+            ValueType::I8 => Self::Int(read::<i8>(bytes).into()),
+            ValueType::I16 => Self::Int(read::<i16>(bytes).into()),
+            ValueType::U32 => Self::Int(read::<u32>(bytes).into()),
+            ValueType::Code16 | ValueType::U16 => Self::Int(read::<u16>(bytes).into()),
             ValueType::Enum | ValueType::I32 | ValueType::Code32 => Self::Int(read::<i32>(bytes).into()),
             ValueType::I64 | ValueType::Ticks => Self::Int(read(bytes)),
             ValueType::F32 => Self::F32(read(bytes)),

@@ -5,7 +5,7 @@ use tcb_core::{ErrorKind, Field, FieldType, Key, Layout, PointerWidth, ValueType
 
 use super::choices::Choices;
 use super::lookups::{self, Part};
-use super::{Opened, plain};
+use super::{Opened, plain, shapes};
 
 const POINTER: PointerWidth = PointerWidth::NATIVE;
 
@@ -69,9 +69,13 @@ impl Draft {
             tags.insert(choices.below(tags.len() + 1), repeated.unwrap_or(1000 + choices.below(3) as u32));
         }
         let mut fields: Vec<_> = tags.iter().map(|&tag| any_field(opened, tag, choices)).collect();
+        if choices.one_in(2) {
+            shapes::add_to(&mut fields, opened, choices);
+        }
         let mut row_size = Field::lay_out(&mut fields, POINTER) + choices.pick(&[0, 0, 0, 8, 200]);
         if choices.one_in(2) {
-            fields.reverse();
+            fields =
+                fields.chunk_by(|_, next| shapes::continues_list(next)).rev().flatten().copied().collect();
         }
         let mut keys: Vec<(Vec<u32>, Key)> = Vec::new();
         for _ in 0..choices.below(4) {
@@ -100,12 +104,13 @@ impl Draft {
         if let Some(field) = fields.get_mut(victim).filter(|_| choices.one_in(16)) {
             let odd =
                 choices.pick(&[0, 1, 4, 8, 16, 1 << 20, i32::MAX as u32, 1 << 31, u32::MAX - 7, u32::MAX]);
-            match choices.below(5) {
+            match choices.below(8) {
                 0 => field.tag = odd,
                 1 => field.offset = odd as usize,
                 2 => field.of.length = odd,
                 3 => field.of.element_nullable = true,
-                _ => row_size = odd as usize,
+                4 => row_size = odd as usize,
+                _ => shapes::spoil(field, odd as usize, choices),
             }
         }
         Self { fields, keys, row_size }
@@ -131,10 +136,11 @@ impl Draft {
             own.end <= self.row_size as u64
                 && field.offset.is_multiple_of(align)
                 && self.row_size.is_multiple_of(align)
-                && self.fields[..index]
-                    .iter()
-                    .map(span)
-                    .all(|other| other.end <= own.start || own.end <= other.start)
+                && (shapes::continues_list(field)
+                    || self.fields[..index]
+                        .iter()
+                        .map(span)
+                        .all(|other| other.end <= own.start || own.end <= other.start))
         };
         let legal = |Field { tag, of, .. }: &Field| {
             (1..1 << 31).contains(tag)
@@ -148,6 +154,8 @@ impl Draft {
                     .is_some_and(|all| all.iter().all(|&at| fits_key(self.fields[at].of, key, all.len())))
         };
         self.fields.iter().all(legal)
+            && (0..self.fields.len())
+                .all(|index| shapes::is_valid(&self.fields, index, layout == Layout::Rows))
             && self.keys().iter().all(usable)
             && (layout != Layout::Rows
                 || self.row_size < 1 << 31 && self.fields.iter().enumerate().all(placed))
@@ -156,7 +164,7 @@ impl Draft {
     /// What each field must hold, and what stands against loading them.
     pub fn expect(&self, opened: &Opened) -> (Vec<plain::Column>, Faults) {
         let (mut columns, mut faults) = (Vec::new(), Faults::default());
-        for Field { tag, of, required, .. } in &self.fields {
+        for (index, Field { tag, of, required, distinct, .. }) in self.fields.iter().enumerate() {
             let found =
                 opened.columns.iter().find(|(other, _)| other == tag).map(|(_, column)| column.as_ref());
             let mut fault = |kind, found: bool| faults.certain.extend(found.then_some(kind));
@@ -166,10 +174,9 @@ impl Draft {
                 Some(Some(column)) => {
                     let same_shape =
                         FieldType::of(column.of).with_value(of.value).column_type() == of.column_type();
-                    fault(
-                        ErrorKind::TypeMismatch,
-                        !same_shape || !readings(column.of.element).contains(&of.value),
-                    );
+                    let all_readings =
+                        [readings, shapes::narrow_readings].map(|list| list(column.of.element)).concat();
+                    fault(ErrorKind::TypeMismatch, !same_shape || !all_readings.contains(&of.value));
                     fault(ErrorKind::CodeTooNarrow, column.entries.len() > codes(of.value));
                     let fits = |row: usize| match column.rows[row].len() {
                         0 => !column.is_present(row),
@@ -179,7 +186,13 @@ impl Draft {
                 }
             }
             let usable = found.flatten().filter(|column| of.accepts(column.of)).cloned();
-            columns.push(usable.unwrap_or_else(|| plain::Column::missing(of.column_type(), opened.rows)));
+            let column = usable.unwrap_or_else(|| shapes::missing(opened, &self.fields, index));
+            faults.certain.extend(shapes::faults(opened, &self.fields, index, &column));
+            let long = |value: &_| matches!(value, plain::Value::Text(text) if text.len() > opened.limits.key_bytes as usize);
+            faults
+                .possible
+                .extend((*distinct && column.values.iter().any(long)).then_some(ErrorKind::KeyLimit));
+            columns.push(column);
         }
         for key in self.keys() {
             let Some(numbers) = self.numbers(&key) else { continue };
@@ -194,6 +207,7 @@ impl Draft {
         if faults.damaged {
             use ErrorKind::*;
             faults.possible.extend([TypeMismatch, CodeTooNarrow, ArrayLength, KeyLimit, DuplicateKey]);
+            faults.possible.extend([OutOfRange, UnequalLengths, DuplicateElement]);
         }
         if self.row_size >= 1 << 20 || self.fields.iter().any(|field| field.of.length >= 1 << 16) {
             faults.possible.push(ErrorKind::OutOfMemory);

@@ -69,8 +69,10 @@ fn values(element: Element, count: usize, whole: bool, choices: &mut Choices) ->
     }
 }
 
-fn column(tag: u32, rows: usize, choices: &mut Choices) -> Column {
+/// With `shared` lengths it can be a member of a list.
+fn column(tag: u32, rows: usize, shared: Option<&[u32]>, choices: &mut Choices) -> Column {
     let of = schemas::any_column_type(choices);
+    let of = if shared.is_some() { of.with_array(true).with_nullable(false) } else { of };
     let mut pins = Vec::new();
     for &level in Level::ALL {
         let legal: Vec<_> = level.choices(of).collect();
@@ -86,6 +88,7 @@ fn column(tag: u32, rows: usize, choices: &mut Choices) -> Column {
         };
         numbers(rows, choices).into_iter().enumerate().map(length).collect::<Vec<_>>()
     });
+    let lengths = shared.map(Vec::from).filter(|_| !choices.one_in(16)).or(lengths);
     let count = lengths.as_ref().map_or(rows, |lengths| lengths.iter().sum::<u32>() as usize);
     let whole = pins.contains(&(Level::Values, tcb_write::Encoding::Whole)) || choices.one_in(2);
     let mut column = Column::new(tag, values(of.element, count, whole, choices));
@@ -97,7 +100,11 @@ fn column(tag: u32, rows: usize, choices: &mut Choices) -> Column {
 pub fn any(most_rows: usize, choices: &mut Choices) -> Table {
     let (rows, count) = (choices.size(most_rows), choices.pick(&[1, 1, 1, 2, 2, 3, 4]));
     let scramble = choices.pick(&[0, 3, 0x7FFF_FFF0]);
-    Table::new(rows, (4..4 + count).map(|tag| column(tag ^ scramble, rows, choices)).collect())
+    let (longest, is_list) = (choices.size((600 / rows.max(1)).max(3)) as u64, choices.one_in(4));
+    let length = |number: i64| (number as u64 % (longest + 1)) as u32;
+    let shared: Option<Vec<_>> = is_list.then(|| numbers(rows, choices).into_iter().map(length).collect());
+    let tags = 4..4 + count + u32::from(is_list);
+    Table::new(rows, tags.map(|tag| column(tag ^ scramble, rows, shared.as_deref(), choices)).collect())
 }
 
 /// Checks that the plain decoder finds what was written, which vouches for both.

@@ -177,7 +177,10 @@ impl<'g> Game<'g> {
         let (mut schema, mut options) = (copy(&self.schemas[request.schema].for_c), self.options(request));
         let (mut arena, mut loader) = (copy(&self.arena), zeroed::<tcb_loader>());
         let file = self.opened.files[0].bytes();
-        match caller.choices.below(10) {
+        let list = tcb_list { first_field: schema.field_count, field_count: 1, offset: 0, record_size: 0 };
+        let field = caller.choices.below(schema.field_count + 1);
+        let default = tcb_default { field, integer: 0, real: 0.0, bytes: ptr::null(), size: 1 };
+        match caller.choices.below(13) {
             0 => schema.size = 1,
             1 => (schema.fields, schema.field_count) = (ptr::null(), 1),
             2 => schema.key_count = usize::MAX / 2,
@@ -187,6 +190,9 @@ impl<'g> Game<'g> {
             6 => options.measured = (&raw const loader).cast(),
             7 => arena.used = arena.size + 1,
             8 => (arena.memory, arena.size, arena.used) = (file.as_ptr().cast_mut().cast(), file.len(), 0),
+            9 => (schema.lists, schema.list_count) = (&raw const list, 1),
+            10 => (schema.defaults, schema.default_count) = (&raw const default, 1),
+            11 => (schema.defaults, schema.default_count) = (ptr::null(), 1),
             _ => {
                 (arena.memory, arena.size, arena.used) =
                     ((&raw mut loader).cast(), size_of::<tcb_loader>(), 0)

@@ -84,6 +84,12 @@ impl Loaded<'_> {
             assert!(expected.zip(found.as_ref()).is_none_or(|(expected, found)| expected.reads_as(found)));
         }
 
+        let part = |value: Option<&Value>| Part::of(value?, of.value);
+        let key = [part(expected).unwrap_or(Part::Int(-77))];
+        let first = values.iter().position(|&value| part(value).as_ref() == Some(&key[0]));
+        let at = unsafe { tcb_find_element(reader, row, parts(&key).as_ptr()) };
+        assert_eq!(at, first.map_or(TCB_NO_ROW, |first| first as u32));
+
         let (capacity, mut count) = (caller.choices.size(100), 0);
         let mut out = Buffer::new(capacity * of.value.size());
         let start = out.as_mut_ptr().cast();
@@ -173,9 +179,10 @@ pub fn check_reference(source: &Loaded, target: &Loaded, caller: &mut Caller) {
         in_steps = call!(caller, tcb_check_step([check], budget, error));
     }
     let (plain, of) = (&source.schema.expected[field], source.schema.draft.fields[field].of.value);
+    let refers = reader.in_file || source.schema.draft.fields[field].default.is_some();
     let expected = match lookups::first_dangling(plain, of, &groups, flags != 0) {
         _ if field_count > 1 => TCB_ERROR_BAD_SCHEMA,
-        Some(_) if reader.in_file => TCB_ERROR_DANGLING_REFERENCE,
+        Some(_) if refers => TCB_ERROR_DANGLING_REFERENCE,
         _ => TCB_OK,
     };
     assert_eq!([at_once, begun, in_steps], [expected, TCB_OK, expected]);
@@ -183,8 +190,7 @@ pub fn check_reference(source: &Loaded, target: &Loaded, caller: &mut Caller) {
     let (row, element, mut matches) =
         (caller.choices.below(table.row_count + 1), caller.choices.below(2), zeroed());
     assert_eq!(call!(caller, tcb_follow([reader], row, element, [index], [matches])), TCB_OK);
-    let value =
-        (row < table.row_count && reader.in_file).then(|| plain.row(row).nth(element)).flatten().flatten();
+    let value = (row < table.row_count && refers).then(|| plain.row(row).nth(element)).flatten().flatten();
     let expected = value.and_then(|value| groups.get(&vec![Part::of(value, of)?]));
     assert_eq!(rows(&matches), expected.cloned().unwrap_or_default());
 }
