@@ -24,11 +24,12 @@
 
 // Initialisers that stay whole when their structs gain members.
 #define TCB_SCHEMA(name, row_size, fields, field_count, keys, key_count) \
-    TCB_SCHEMA_WITH(name, row_size, fields, field_count, keys, key_count, NULL, 0, NULL, 0)
+    {sizeof(tcb_schema), name, row_size, fields, field_count, keys, key_count, NULL, 0, NULL, 0, NULL}
+// The same for a table with lists, defaults or distinct fields. It links the code for those.
 #define TCB_SCHEMA_WITH(name, row_size, fields, field_count, keys, key_count, lists, list_count, defaults, \
                         default_count) \
     {sizeof(tcb_schema), name, row_size, fields, field_count, keys, key_count, lists, list_count, defaults, \
-     default_count}
+     default_count, tcb_shapes}
 #define TCB_LOAD_OPTIONS(layout) {sizeof(tcb_load_options), layout, TCB_STRINGS_COPIED, NULL}
 
 // Code for 0.1 names this type. Asking for a file that does not exist stops the compiler after this one line.
@@ -53,7 +54,7 @@
 #define TCB_FIELD_REQUIRED 1
 
 // A flag of an array: a row that has a value twice is refused. That makes it a set, or the key of a map.
-// Its elements are neither floats nor optional.
+// Its elements are neither floats nor optional. Its schema is made with `TCB_SCHEMA_WITH`.
 #define TCB_FIELD_DISTINCT 2
 
 // The most fields in one key.
@@ -337,6 +338,9 @@ typedef struct tcb_schema {
     const struct tcb_default *defaults;
     // The number of defaults.
     size_t default_count;
+    // `tcb_shapes` if there are lists, defaults or distinct fields, as `TCB_SCHEMA_WITH` sets it. Otherwise it may be
+    // null, as in `TCB_SCHEMA`, so that a program which has none does not link the code for them.
+    const void *(*shapes)(void);
 } tcb_schema;
 
 // How a table lies in memory: one of `TCB_LAYOUT_*`.
@@ -584,6 +588,9 @@ typedef struct tcb_uuid {
 
 // In row `found` of a set or a map, element `expected` repeats an earlier one. Both count from 0.
 #define TCB_ERROR_DUPLICATE_ELEMENT 51
+
+// The schema has lists, sets or defaults, and its `shapes` is null.
+#define TCB_ERROR_SHAPES_NOT_LINKED 52
 
 // Argument number `found`, counted from 1, is null.
 #define TCB_ERROR_NULL_ARGUMENT 100
@@ -876,6 +883,9 @@ tcb_status tcb_follow(const struct tcb_reader *field,
                       size_t element,
                       const struct tcb_index *target,
                       struct tcb_matches *matches);
+
+// The value for `tcb_schema.shapes`. Only the library calls it.
+const void *tcb_shapes(void);
 
 // Gives a reader for the field at this place in the schema. Keep it rather than asking for each row.
 tcb_status tcb_table_reader(const struct tcb_table *table, size_t field, struct tcb_reader *reader);

@@ -195,6 +195,7 @@ inline constexpr tcb_schema schema = {
     0,
     nullptr,
     0,
+    nullptr,
 };
 
 namespace detail {

@@ -62,11 +62,19 @@ def read_functions(archive: Path) -> dict[str, Function]:
     unknown = {callee for function in named.values() for callee in function.calls | function.jumps} - {*named, *imports}
     require(not unknown, f"cannot follow the calls to {unknown}")
     pointed_at = re.findall(r"R_ARM_(?:ABS32|THM_MOVW_ABS_NC)\s+(\S+)", run(llvm("objdump"), "-r", archive))
-    # A call through a pointer may reach any function whose address is taken.
-    for function in named.values():
+    # A call through a pointer may reach any function whose address is taken, and that it could hold.
+    for name, function in named.items():
         if function.calls_pointers:
-            function.calls |= named.keys() & pointed_at
+            reached = {callee for callee in named.keys() & pointed_at if shapes_job(callee) == shapes_job(name)}
+            require(reached, f"cannot follow the pointer that {name} calls")
+            function.calls |= reached
     return named
+
+
+def shapes_job(symbol: str) -> str | None:
+    """The last part of a name in `build::shapes`. Its pointers are private, and called by methods of their names."""
+    found = re.search(r"5build6shapes.*\d([a-z_]+)17h[0-9a-f]{16}E", symbol)
+    return found[1] if found else None
 
 
 def deepest_calls(archive: Path) -> dict[str, Chain]:

@@ -46,7 +46,7 @@ mod load;
 
 #[doc(hidden)]
 pub use build::Links;
-pub use build::{Aligned, Arena, ReferenceCheck};
+pub use build::{Aligned, Arena, ReferenceCheck, Shapes};
 pub use decode::{Cursor, Dictionary, Encodings, Expansion, Measuring, Needs, Plan, Run, Shape, Strings};
 pub use image::IMAGE_VERSION;
 pub use kernels::Kernels;

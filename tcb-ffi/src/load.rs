@@ -125,12 +125,14 @@ impl Request {
             return Err(report.invalid(2));
         }
         sized::<tcb_load_options>(given.size, 3, report)?;
-        let options = Options::new(match (given.layout, compact) {
+        let layout = match (given.layout, compact) {
             (TCB_LAYOUT_ROWS, None | Some(false)) => Layout::Rows,
             (TCB_LAYOUT_COLUMNS, None | Some(false)) => Layout::Columns,
             (TCB_LAYOUT_COMPACT, None | Some(true)) => Layout::Compact,
             _ => return Err(report.invalid(3)),
-        });
+        };
+        // SAFETY: as above.
+        let options = Options::linking(layout, unsafe { Checked::new(schema) }.shapes());
         let options = match given.strings {
             TCB_STRINGS_COPIED => options,
             TCB_STRINGS_BORROWED => options.borrowing(),

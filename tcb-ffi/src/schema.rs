@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 use core::ptr;
 
-use tcb_core::{Constant, Describe, Field, FieldType, Key, ListMember, ValueType};
+use tcb_core::{Constant, Describe, Field, FieldType, Key, ListMember, Shapes, ValueType};
 
 use crate::arguments::{Argument, input, peek};
 use crate::error::tcb_error;
@@ -13,7 +13,7 @@ use crate::value::{TCB_ARRAY, TCB_HOLES, TCB_OPTIONAL, tcb_type};
 /// A flag of a field: a file that lacks the column is refused, rather than read as zero, empty or absent.
 pub const TCB_FIELD_REQUIRED: u16 = 1;
 /// A flag of an array: a row that has a value twice is refused. That makes it a set, or the key of a map.
-/// Its elements are neither floats nor optional.
+/// Its elements are neither floats nor optional. Its schema is made with `TCB_SCHEMA_WITH`.
 pub const TCB_FIELD_DISTINCT: u16 = 2;
 
 /// One column, and where it goes. In memory, as C lays them out:
@@ -118,6 +118,15 @@ pub struct tcb_schema {
     pub defaults: *const tcb_default,
     /// The number of defaults.
     pub default_count: usize,
+    /// `tcb_shapes` if there are lists, defaults or distinct fields, as `TCB_SCHEMA_WITH` sets it. Otherwise it may be
+    /// null, as in `TCB_SCHEMA`, so that a program which has none does not link the code for them.
+    pub shapes: Option<extern "C" fn() -> *const c_void>,
+}
+
+/// The value for `tcb_schema.shapes`. Only the library calls it.
+#[unsafe(no_mangle)]
+pub extern "C" fn tcb_shapes() -> *const c_void {
+    ptr::from_ref(Shapes::ALL).cast()
 }
 
 impl tcb_schema {
@@ -150,6 +159,11 @@ impl Checked {
     fn fields(self) -> &'static [tcb_field] {
         // SAFETY: see `new`.
         unsafe { input(self.0.fields, self.0.field_count) }
+    }
+
+    pub(crate) fn shapes(self) -> Option<&'static Shapes> {
+        // SAFETY: the function is `tcb_shapes`, by the caller's promise.
+        self.0.shapes.and_then(|shapes| unsafe { shapes().cast::<Shapes>().as_ref() })
     }
 
     fn lists(self) -> &'static [tcb_list] {

@@ -111,6 +111,8 @@ pub const TCB_ERROR_OUT_OF_RANGE: tcb_status = 49;
 pub const TCB_ERROR_UNEQUAL_LENGTHS: tcb_status = 50;
 /// In row `found` of a set or a map, element `expected` repeats an earlier one. Both count from 0.
 pub const TCB_ERROR_DUPLICATE_ELEMENT: tcb_status = 51;
+/// The schema has lists, sets or defaults, and its `shapes` is null.
+pub const TCB_ERROR_SHAPES_NOT_LINKED: tcb_status = 52;
 /// Argument number `found`, counted from 1, is null.
 pub const TCB_ERROR_NULL_ARGUMENT: tcb_status = 100;
 /// Argument number `found` is not aligned for its type.

@@ -98,7 +98,7 @@ void loading(Bytes& bytes) {
     const tcb_file file = open_file(bytes);
     tcb_field field{1, "id", 0, TCB_TYPE_I32, 0, 0, 0};
     const tcb_key key{{1}, 0};
-    tcb_schema schema{0, "Item", sizeof(int32_t), nullptr, 1, &key, 1, nullptr, 0, nullptr, 0};
+    tcb_schema schema{0, "Item", sizeof(int32_t), nullptr, 1, &key, 1, nullptr, 0, nullptr, 0, nullptr};
     tcb_load_options options{};
     alignas(16) static char memory[4096];
     tcb_arena arena{memory, sizeof memory, 0, 0}, over{memory, 16, 32, 0}, on_file{bytes.data(), 64, 0, 0};

@@ -5,14 +5,11 @@
 
 mod arena;
 mod columns;
-pub(crate) mod details;
 pub(crate) mod directory;
-mod distinct;
 mod entries;
 mod filling;
 mod fit;
 mod index;
-mod lengths;
 mod narrow;
 mod open;
 mod pack;
@@ -20,6 +17,7 @@ mod plane;
 mod references;
 mod scatter;
 pub(crate) mod schema_check;
+mod shapes;
 mod site;
 mod space;
 mod stored;
@@ -28,13 +26,13 @@ mod window;
 
 pub use arena::{Aligned, Arena};
 pub(crate) use columns::ListColumns;
-pub(crate) use distinct::Distinct;
 pub(crate) use index::Indexing;
-pub(crate) use lengths::Lengths;
 pub(crate) use open::Open;
 pub(crate) use pack::Pack;
 pub use references::ReferenceCheck;
 pub(crate) use scatter::Scatter;
+pub use shapes::Shapes;
+pub(crate) use shapes::{Distinct, Lengths};
 pub(crate) use site::{Job, Meanings, Settings, Site};
 pub(crate) use space::Mark;
 pub(crate) use stored::Stored;

@@ -4,6 +4,7 @@ use super::site::{Job, OpenField, Site};
 use super::space::{Mark, Regions};
 use super::window::Window;
 use crate::decode::{Buffers, Stage};
+use crate::image::TableRecord;
 use crate::kernels::part_mut;
 use crate::terms::format::Element;
 use crate::terms::{ErrorKind, Layout, ValueType};
@@ -35,9 +36,6 @@ impl Open {
         if site.table.layout == Layout::Columns {
             let size = u64::from(site.table.rows) * u64::from(record.of.cell(site.settings.pointer).size);
             record.cells = site.space.resident(context, size, 16)?;
-        }
-        if !record.in_file {
-            site.field.repeat_default();
         }
         Ok(())
     }
@@ -72,7 +70,8 @@ impl Open {
     fn keep_dictionary(&self, site: &mut Site, context: &mut Context) -> Outcome {
         let OpenField { record, column, opener, .. } = &site.field;
         let text = match column {
-            _ if !record.in_file => site.field.default_text(&site.table) as usize,
+            // A default has set its place already.
+            _ if !record.in_file => record.text_place().max(TableRecord::EMPTY_TEXT as usize),
             Some(column) if record.borrowed => column.block.bytes.as_ptr().expose_provenance(),
             _ => site.space.resident(context, opener.dictionary.text().into(), 1)? as usize,
         };

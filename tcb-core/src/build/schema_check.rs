@@ -24,12 +24,14 @@ pub fn check_counts(
     }
 }
 
-/// Offsets matter only with a `row_size`.
+/// Offsets matter only with a `row_size`. A field overlaps no earlier one, unless they `may_share` a cell.
+#[inline(never)]
 pub fn check_fields(
     context: &mut Context,
     schema: &dyn Describe,
     row_size: Option<u32>,
     pointer: PointerWidth,
+    may_share: impl Fn(&Field, &Field) -> bool,
 ) -> Outcome {
     let mut taken = 0;
     for index in 0..schema.field_count() {
@@ -38,19 +40,17 @@ pub fn check_fields(
         let (start, end) = (field.offset, field.offset.saturating_add(cell.size as usize));
         let legal = (1..=i32::MAX as u32).contains(&field.tag)
             && (of.array || of.length == 0 && !of.element_nullable)
-            && cell.size <= i32::MAX as u32
-            && (!field.distinct || of.array && !of.element_nullable && !of.value.is_float())
-            && (field.member.is_none() || is_sound_member(schema, index, &field, row_size.map(|_| pointer)));
-        let apart = |other: usize| {
-            let other = schema.field(other);
-            other.is_some_and(|other| {
-                end <= other.offset || other.offset.wrapping_add(other.of.size(pointer)) <= start
-            })
+            && cell.size <= i32::MAX as u32;
+        let is_clear_of = |other: &Field| {
+            end <= other.offset
+                || other.offset.wrapping_add(other.of.size(pointer)) <= start
+                || may_share(&field, other)
         };
+        let apart = |other: usize| schema.field(other).as_ref().is_some_and(is_clear_of);
         let placed = |row_size: u32| {
             end <= row_size as usize
                 && (start as u32 | row_size) & (cell.align - 1) == 0
-                && (start >= taken || field.continues_list() || (0..index).all(apart))
+                && (start >= taken || (0..index).all(apart))
         };
         if !legal || !row_size.is_none_or(placed) {
             return Err(bad(context, field.tag));
@@ -58,35 +58,6 @@ pub fn check_fields(
         taken = taken.max(end);
     }
     Ok(())
-}
-
-/// Whether a field can be in a list, with those before it. Offsets matter only with a `pointer`.
-#[inline(never)]
-fn is_sound_member(
-    schema: &dyn Describe,
-    index: usize,
-    field: &Field,
-    pointer: Option<PointerWidth>,
-) -> bool {
-    let Some(own) = field.member.filter(|_| field.of.is_slice() && !field.of.nullable) else { return false };
-    let cell_of = |field: &Field| field.of.element().cell(pointer.unwrap_or(PointerWidth::NATIVE));
-    let (cell, is_placed) = (cell_of(field), pointer.is_some());
-    let end = own.offset.saturating_add(cell.size as usize);
-    if is_placed && (end > own.record_size || (own.offset | own.record_size) as u32 & (cell.align - 1) != 0) {
-        return false;
-    }
-    let (mut earlier, mut is_first) = (index, own.first);
-    while !is_first {
-        earlier = earlier.wrapping_sub(1);
-        let Some(other @ Field { member: Some(member), .. }) = &schema.field(earlier) else { return false };
-        let is_apart =
-            end <= member.offset || member.offset.wrapping_add(cell_of(other).size as usize) <= own.offset;
-        if is_placed && !(is_apart && (other.offset, member.record_size) == (field.offset, own.record_size)) {
-            return false;
-        }
-        is_first = member.first || !is_placed;
-    }
-    true
 }
 
 /// Finds a key's fields among those of `schema`.

@@ -71,12 +71,15 @@ impl OpenField<'_> {
 /// What lists and sets leave for the fields and jobs after them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lists {
-    /// The tag of the column that has the lengths of the list in hand, or 0.
-    pub lead: u32,
-    /// Where its records are, in the layout of rows.
-    pub records_at: u32,
-    /// Some member of it is a key.
+    /// The fields that have details, and where in the scratch the note on the last one is.
+    pub notes: u16,
+    pub last_note_at: u32,
+    /// That field's offset in a row.
+    pub offset: usize,
+    /// Some member of a list is a key.
     pub has_key: bool,
+    /// Where the records of the list in hand are, in the layout of rows.
+    pub records_at: u32,
     /// The most elements in a row that must be distinct.
     pub longest_set: u32,
 }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! | directory | rows, in that layout | Details | a default string NUL | Details | ...
-//!                                    ^ a field's `details` counts words from here, starting at 1
+//!                                    ^ a field's `details` counts sixteen bytes from here, starting at 1
 //!
 //! a list in the layout of rows
 //! each member's `cells`      -> | address | length |             one cell, which they share
@@ -40,11 +40,12 @@ pub struct Details {
     pub role: Role,
     pub distinct: bool,
     pub has_default: bool,
-    pub unused: u8,
+    pub unused: [u8; 5],
 }
 
 impl Details {
-    pub const ALIGN: u32 = 4;
+    /// They take whole multiples of this, so they move what follows them alike in every layout.
+    pub const ALIGN: u32 = 16;
 
     /// Where the record with this number is.
     pub fn at(table: &TableRecord, number: u32) -> u32 {
@@ -58,12 +59,16 @@ impl Details {
         (self.role != Role::None).then_some(member)
     }
 
-    /// Those of a field in this image; all zero if it has none.
+    /// Those of a field in this image, if it has any.
+    #[inline(always)]
+    pub fn of<'i>(image: &'i [u8], field: &FieldRecord) -> Option<&'i Self> {
+        if field.details == 0 { None } else { Self::numbered(image, field.details) }
+    }
+
     #[inline(never)]
-    pub fn of(image: &[u8], field: &FieldRecord) -> Option<Self> {
-        if field.details == 0 {
-            return Some(Self::default());
-        }
-        record(image, Self::at(record(image, 0)?, field.details.into())).copied()
+    fn numbered(image: &[u8], number: u16) -> Option<&Self> {
+        let details = record(image, 0).and_then(|table| record(image, Self::at(table, number.into())));
+        debug_assert!(details.is_some(), "a loaded table lacks what its directory describes");
+        details
     }
 }

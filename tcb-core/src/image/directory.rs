@@ -119,7 +119,12 @@ impl FieldRecord {
     #[inline(always)]
     pub fn text_address(&self, image: &[u8]) -> usize {
         let start = if self.borrowed { 0 } else { image.as_ptr().addr() };
-        start.wrapping_add(bytemuck::must_cast::<_, u64>(self.text) as usize)
+        start.wrapping_add(self.text_place())
+    }
+
+    #[inline(always)]
+    pub fn text_place(&self) -> usize {
+        bytemuck::must_cast::<_, u64>(self.text) as usize
     }
 
     pub fn set_text(&mut self, place: usize) {

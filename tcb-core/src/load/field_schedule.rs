@@ -1,10 +1,10 @@
 //! The order of the jobs that store a table's fields. A new job needs a variant of [`Current`], and a [`Stage`] that starts it.
 
 use crate::build::{
-    Arena, Job, Lengths, ListColumns, Mark, Open, Pack, Scatter, Settings, Site, Stored, Window, details,
+    Arena, Job, Lengths, ListColumns, Mark, Open, Pack, Scatter, Settings, Shapes, Site, Stored, Window,
     directory,
 };
-use crate::image::{Details, Role, TableRecord};
+use crate::image::{Details, TableRecord};
 use crate::kernels::SMALL;
 use crate::terms::{Describe, ErrorKind, Layout, PointerWidth};
 use crate::wire::{Context, File, OrInternal, Outcome, Progress};
@@ -16,10 +16,7 @@ enum Stage {
     /// Notes the scratch that stays out from field to field.
     BeginFields,
     OpenField(u16),
-    /// The file lacks the first members of a list, so this later one is tried for its lengths.
-    FindLead(u16),
-    StartField,
-    /// Opens the rest of a field whose lengths were checked first.
+    /// Opens the rest of a field that has been started.
     ResumeField,
     StoreField,
     CloseField,
@@ -62,6 +59,7 @@ pub enum Purpose {
 #[derive(Debug)]
 pub struct FieldSchedule<'f, 'a> {
     pub site: Site<'f, 'a>,
+    pub shapes: Option<&'static Shapes>,
     current: Current,
     stage: Stage,
     purpose: Purpose,
@@ -72,9 +70,15 @@ pub struct FieldSchedule<'f, 'a> {
 
 impl<'f, 'a> FieldSchedule<'f, 'a> {
     #[cfg_attr(target_os = "none", inline(never))]
-    pub fn new(file: &File<'f>, arena: Arena<'a>, settings: &Settings) -> Self {
+    pub fn new(
+        file: &File<'f>,
+        arena: Arena<'a>,
+        settings: &Settings,
+        shapes: Option<&'static Shapes>,
+    ) -> Self {
         Self {
             site: Site::new(file, arena, settings),
+            shapes,
             current: Current::None,
             stage: Stage::ListColumns,
             purpose: Purpose::Load,
@@ -90,7 +94,7 @@ impl<'f, 'a> FieldSchedule<'f, 'a> {
         if purpose == Purpose::Load && self.site.settings.pointer != PointerWidth::NATIVE {
             return Err(context.fail_with(ErrorKind::Misuse));
         }
-        directory::begin(&mut self.site, context, schema)
+        directory::begin(&mut self.site, context, schema, self.shapes)
     }
 
     /// Begins, and runs to the end.
@@ -131,7 +135,9 @@ impl<'f, 'a> FieldSchedule<'f, 'a> {
         }
         let progress = match &mut self.current {
             Current::ListColumns(job) if !SMALL => job.step(site, context, window),
-            Current::Lengths(job) => job.step(site, context, window),
+            Current::Lengths(job) => {
+                self.shapes.or_internal(context)?.start_field(job, site, context, window)
+            }
             Current::Open(job) => job.step(site, context, window),
             Current::Scatter(job) if !COMPACT => job.step(site, context, window),
             Current::Pack(job) if COMPACT => job.step(site, context, window),
@@ -165,36 +171,19 @@ impl<'f, 'a> FieldSchedule<'f, 'a> {
             Stage::OpenField(number) if number == fields => Stage::FillRows,
             Stage::OpenField(number) => {
                 site.field.number = number;
-                details::take_field(site, schema, number).or_internal(context)?;
-                let Details { role, distinct, .. } = site.field.details;
-                let needs_lead = role == Role::First || role == Role::None && distinct;
-                if needs_lead && !Lengths::try_as_lead(site, context)? {
-                    Stage::FindLead(number + 1)
+                site.field.record = directory::field_record(site, schema, number).or_internal(context)?;
+                site.field.details = Details::default();
+                if self.purpose == Purpose::MeasureKeys && !site.field.record.keyed {
+                    Stage::OpenField(number + 1)
                 } else {
-                    Stage::StartField
+                    match site.field.record.details {
+                        0 => Open::start(site, context)?,
+                        _ => *current = Current::Lengths(Lengths::NEW),
+                    }
+                    Stage::ResumeField
                 }
             }
-            Stage::FindLead(number) => {
-                let mut goes_on = false;
-                if number < fields {
-                    details::take_field(site, schema, number).or_internal(context)?;
-                    goes_on = site.field.details.role == Role::Later && !Lengths::try_as_lead(site, context)?;
-                }
-                details::take_field(site, schema, site.field.number).or_internal(context)?;
-                if goes_on { Stage::FindLead(number + 1) } else { Stage::StartField }
-            }
-            Stage::StartField if self.purpose == Purpose::MeasureKeys && !site.field.record.keyed => {
-                Stage::OpenField(site.field.number + 1)
-            }
-            Stage::StartField if Lengths::is_needed(site) => {
-                Lengths::open_lead(site, context)?;
-                *current = Current::Lengths(Lengths::new());
-                Stage::ResumeField
-            }
-            Stage::StartField | Stage::ResumeField => {
-                if self.stage == Stage::StartField {
-                    Open::start(site, context)?;
-                }
+            Stage::ResumeField => {
                 *current = Current::Open(Open::default());
                 Stage::StoreField
             }

@@ -1,6 +1,6 @@
 //! The order of the jobs that read the stored fields: sets are checked, and then keys are indexed.
 
-use crate::build::{Distinct, Indexing, Stored, Window};
+use crate::build::{Distinct, Indexing, Shapes, Stored, Window};
 use crate::image::{KeyRecord, record};
 use crate::wire::{Context, OrInternal, Outcome, Progress};
 
@@ -25,14 +25,15 @@ enum Current {
 /// The second half of a load.
 #[derive(Debug)]
 pub struct KeySchedule {
+    shapes: Option<&'static Shapes>,
     current: Current,
     stage: Stage,
 }
 
 impl KeySchedule {
     #[inline(always)]
-    pub fn new() -> Self {
-        Self { current: Current::None, stage: Stage::CheckSets }
+    pub fn new(shapes: Option<&'static Shapes>) -> Self {
+        Self { shapes, current: Current::None, stage: Stage::CheckSets }
     }
 
     pub fn step(
@@ -46,7 +47,7 @@ impl KeySchedule {
         }
         let progress = match &mut self.current {
             Current::None => return self.start_stage(stored, context),
-            Current::Distinct(job) => job.step(stored, context)?,
+            Current::Distinct(job) => self.shapes.or_internal(context)?.check_sets(job, stored, context)?,
             Current::Indexing(job) => job.step(stored, context, window)?,
         };
         if progress == Progress::Done {
@@ -62,10 +63,7 @@ impl KeySchedule {
         self.stage = match self.stage {
             Stage::CheckSets => {
                 if stored.longest_set > 1 {
-                    let job = Distinct::new(stored, context)?;
-                    if !stored.space.dry {
-                        self.current = Current::Distinct(job);
-                    }
+                    self.current = Current::Distinct(Distinct::NEW);
                 }
                 Stage::BeginKeys
             }

@@ -49,7 +49,7 @@ impl Half<'_, '_> {
         if let Self::Fields(schedule) = self {
             let mut stored = Stored::new(Arena::default());
             schedule.hand_over(&mut stored);
-            *self = Self::Keys(KeySchedule::new(), stored);
+            *self = Self::Keys(KeySchedule::new(schedule.shapes), stored);
         }
     }
 }
@@ -92,7 +92,7 @@ impl<'f, 'a> Loader<'f, 'a> {
 
     #[inline(always)]
     fn idle(file: &File<'f>, arena: Arena<'a>, options: &LoadOptions<'f, 'a>) -> Self {
-        let half = Half::Fields(FieldSchedule::new(file, arena, &options.settings));
+        let half = Half::Fields(FieldSchedule::new(file, arena, &options.settings, options.shapes));
         Self { half, layout: options.settings.layout, kernels: file.options.kernels, runner: Runner::Running }
     }
 

@@ -34,7 +34,7 @@ pub fn measure_as<const COMPACT: bool>(
     scratch: &mut [u8],
     options: &LoadOptions,
 ) -> Result<Measurement> {
-    let run = &mut Run::new(file, schema, Arena::new(scratch), &options.settings);
+    let run = &mut Run::new(file, schema, Arena::new(scratch), options);
     let context = &mut run.context();
     measure_in::<COMPACT>(run, context).map_err(|_| context.error)
 }

@@ -4,8 +4,8 @@ use super::field_schedule::Purpose;
 use super::measure::measure_in;
 use super::options::LoadOptions;
 use super::run::Run;
-use crate::build::Arena;
-use crate::terms::{Describe, Error, ErrorKind, Layout, Result, TableError};
+use crate::build::{Arena, Shapes};
+use crate::terms::{Describe, Error, ErrorKind, Field, Layout, Result, TableError};
 use crate::view::{Row, Rows, Table};
 use crate::wire::{Context, File};
 
@@ -34,7 +34,7 @@ pub fn load_as<'f, 'a, const COMPACT: bool>(
     arena: &mut Arena<'a>,
     options: &LoadOptions<'f, 'a>,
 ) -> Result<Table<'a>> {
-    let run = &mut Run::new(file, schema, core::mem::take(arena), &options.settings);
+    let run = &mut Run::new(file, schema, core::mem::take(arena), options);
     let context = &mut run.context();
     let outcome = run.store_fields::<COMPACT>(context, Purpose::Load).and_then(|()| run.index_keys(context));
     // SAFETY: both halves have just run to their ends.
@@ -63,9 +63,20 @@ fn find_peak<const COMPACT: bool>(run: &mut Run, context: &mut Context) {
 impl<'a, R: Row<'a>> Rows<'a, R> {
     /// Loads a file with the default options. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut Arena<'a>) -> Result<Self, TableError<'static>> {
+        let options = LoadOptions::linking(Layout::Rows, const { shapes_for(R::SCHEMA.fields) });
         File::open(file)
-            .and_then(|file| load_as::<false>(&file, &R::SCHEMA, arena, &LoadOptions::default()))
+            .and_then(|file| load_as::<false>(&file, &R::SCHEMA, arena, &options))
             .and_then(|table| Self::of(table).ok_or(Error::of(ErrorKind::BadSchema)))
             .map_err(|error| R::SCHEMA.explain(error))
     }
+}
+
+const fn shapes_for(mut fields: &[Field]) -> Option<&'static Shapes> {
+    while let [field, others @ ..] = fields {
+        if field.has_details() {
+            return Some(Shapes::ALL);
+        }
+        fields = others;
+    }
+    None
 }

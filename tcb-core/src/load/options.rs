@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use crate::build::{Meanings, Settings};
+use crate::build::{Meanings, Settings, Shapes};
 use crate::terms::{Layout, PointerWidth};
 
 /// Keeps the compiler from changing a lifetime, so that what `borrowing` proved stays true.
@@ -12,6 +12,7 @@ type Invariant<'l> = PhantomData<fn(&'l ()) -> &'l ()>;
 #[derive(Clone, Copy, Debug)]
 pub struct LoadOptions<'f, 'a> {
     pub(super) settings: Settings,
+    pub(super) shapes: Option<&'static Shapes>,
     _lifetimes: (Invariant<'f>, Invariant<'a>),
 }
 
@@ -24,6 +25,12 @@ impl Default for LoadOptions<'_, '_> {
 impl<'f, 'a> LoadOptions<'f, 'a> {
     /// This layout, with every string copied once and a NUL after it.
     pub const fn new(layout: Layout) -> Self {
+        Self::linking(layout, Some(Shapes::ALL))
+    }
+
+    /// [`new`](Self::new), for firmware that counts its bytes. With `None` the code for lists of records, sets and
+    /// defaults is not linked, and a schema that has any is refused. [`Rows::load`](crate::Rows::load) chooses by itself.
+    pub const fn linking(layout: Layout, shapes: Option<&'static Shapes>) -> Self {
         let settings = Settings {
             layout,
             borrow: false,
@@ -31,7 +38,7 @@ impl<'f, 'a> LoadOptions<'f, 'a> {
             peak: 0,
             meanings: Meanings::UNKNOWN,
         };
-        Self { settings, _lifetimes: (PhantomData, PhantomData) }
+        Self { settings, shapes, _lifetimes: (PhantomData, PhantomData) }
     }
 
     /// The same options for another layout.

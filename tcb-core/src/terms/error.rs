@@ -80,6 +80,7 @@ kinds! {
     OutOfRange = 49, "row {r} has {e}, which does not fit the field; use a wider type";
     UnequalLengths = 50, "row {r} has another length than in tag {e}, which is in the same list";
     DuplicateElement = 51, "row {r} has {K} twice";
+    ShapesNotLinked = 52, "lists, sets and defaults need TCB_SCHEMA_WITH, or Shapes::ALL in Rust";
 }
 
 impl ErrorKind {

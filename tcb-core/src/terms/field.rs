@@ -105,8 +105,13 @@ impl<'s> Field<'s> {
         }
     }
 
+    /// Whether loading it needs [`Shapes`](crate::Shapes): it is distinct, has a default, or is in a list.
+    pub const fn has_details(&self) -> bool {
+        self.distinct || self.default.is_some() || self.member.is_some()
+    }
+
     /// Whether it belongs to the list of the field before it.
-    pub(crate) const fn continues_list(&self) -> bool {
+    const fn continues_list(&self) -> bool {
         matches!(self.member, Some(ListMember { first: false, .. }))
     }
 

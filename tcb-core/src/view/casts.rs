@@ -16,8 +16,7 @@ impl<'a> Table<'a> {
             self.image.field(number).is_some_and(|loaded| {
                 let offset = loaded.cells.wrapping_sub(table.cells) as usize;
                 (loaded.tag, loaded.of, offset) == (wanted.tag, wanted.of, wanted.offset)
-                    && Details::of(self.bytes(), loaded)
-                        .is_some_and(|details| details.member() == wanted.member)
+                    && Details::of(self.bytes(), loaded).and_then(Details::member) == wanted.member
             })
         };
         let matches = table.layout == Layout::Rows

@@ -55,9 +55,7 @@ impl<'a> FieldView<'a> {
             Layout::Compact => (0, 1, 1),
         };
         let mut member = 0;
-        if record.details != 0
-            && let Details { record_size: size @ 1.., member_offset, .. } = Details::of(bytes, record)?
-        {
+        if let Some(&Details { record_size: size @ 1.., member_offset, .. }) = Details::of(bytes, record) {
             (step, member) = (size.into(), member_offset);
         }
         let values =
@@ -101,14 +99,14 @@ impl<'a> FieldView<'a> {
         self.record.in_file
     }
 
-    pub(crate) fn details(&self) -> Details {
-        Details::of(self.bytes, self.record).certain()
+    pub(crate) fn details(&self) -> Option<&'a Details> {
+        Details::of(self.bytes, self.record)
     }
 
     /// Whether the file or a default gave its values. Mere zeroes refer to nothing.
     #[inline]
     pub(crate) fn can_refer(&self) -> bool {
-        self.record.in_file || self.details().has_default
+        self.record.in_file || self.details().is_some_and(|details| details.has_default)
     }
 
     /// The number of rows.

@@ -35,7 +35,12 @@ fn every_model_loads_with_its_lists_in_every_layout() {
     let paths = |folder| fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
     let is_table = |extension: &std::ffi::OsStr| extension == "tcb" || extension == "bytes";
     let (mut tables, mut lists) = (0, 0);
-    for path in paths(root).flat_map(paths).filter(|path| path.extension().is_some_and(is_table)) {
+    let with_children = |path: std::path::PathBuf| paths(path.clone()).chain([path]);
+    for path in paths(root)
+        .flat_map(paths)
+        .flat_map(with_children)
+        .filter(|path| path.extension().is_some_and(is_table))
+    {
         let bytes = fs::read(&path).unwrap();
         let file = File::open(&bytes).unwrap();
         let (mut fields, _) = fields_of(&file, |_, of| of);

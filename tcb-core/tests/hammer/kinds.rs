@@ -4,7 +4,7 @@ use tcb_core::envelope::{Keys, unseal};
 use tcb_core::format::Encoding;
 use tcb_core::{
     Arena, Error, ErrorKind, Field, FieldType, File, Key, Layout, LoadOptions, ReferenceCheck, Result,
-    Schema, Strings, ValueType, load,
+    Schema, Strings, ValueType, load, measure,
 };
 use tcb_write::{Column, Level, Table, Values};
 
@@ -67,6 +67,8 @@ fn from_calls() -> Vec<Error> {
         refusal(&[field(4, FieldType::scalar(ValueType::U8).array_of(0))], &[]),
         refusal(&[field(4, integer.array_of(0)).distinct()], &[]),
         refusal(&list, &[]),
+        measure(&file, &Schema::new("", &list, 0), &mut [], &LoadOptions::linking(Layout::Columns, None))
+            .map(drop),
         file.column(1).unwrap().measure(&mut []).map(drop),
         plan.decode::<i32>(&mut []).map(drop),
         plan.cursor().read_bytes(ValueType::I32, &mut Buffer::new(8)[1..5]).map(drop),

@@ -93,6 +93,8 @@ impl Described {
             list_count: lists.len(),
             defaults: defaults.as_ptr(),
             default_count: defaults.len(),
+            shapes: (draft.fields.iter().any(Field::has_details) || choices.one_in(2))
+                .then_some(tcb_shapes as _),
         };
         Self { expected: draft.expect(opened).0, draft, for_c, _arrays: (fields, keys, lists, defaults) }
     }

@@ -2,10 +2,10 @@
 
 use core::cmp::Ordering;
 
-use super::entries::{fail_on_key, work_of};
-use super::index::check_size;
-use super::space::Regions;
-use super::stored::Stored;
+use crate::build::entries::{fail_on_key, work_of};
+use crate::build::index::check_size;
+use crate::build::space::Regions;
+use crate::build::stored::Stored;
 use crate::image::Image;
 use crate::kernels::{CHUNK, HeapSort};
 use crate::terms::ErrorKind;
@@ -25,14 +25,11 @@ pub struct Distinct {
     field: u16,
     row: u32,
     phase: Phase,
+    has_scratch: bool,
 }
 
 impl Distinct {
-    /// Takes the scratch for the longest row. The fields are stored.
-    pub fn new(site: &mut Stored, context: &mut Context) -> Outcome<Self> {
-        site.space.temporary(context, 4 * u64::from(site.longest_set), 0)?;
-        Ok(Self { field: 0, row: 0, phase: Phase::List(0) })
-    }
+    pub const NEW: Self = Self { field: 0, row: 0, phase: Phase::List(0), has_scratch: false };
 
     /// Does the work of one value, or of one move of the sort.
     fn advance(
@@ -66,8 +63,12 @@ impl Distinct {
         Ok(())
     }
 
-    #[inline(never)]
-    pub fn step(&mut self, site: &mut Stored, context: &mut Context) -> Outcome<Progress> {
+    /// Takes one step.
+    pub(super) fn check_sets(&mut self, site: &mut Stored, context: &mut Context) -> Outcome<Progress> {
+        if !core::mem::replace(&mut self.has_scratch, true) {
+            site.space.temporary(context, 4 * u64::from(site.longest_set), 0)?;
+            return Ok(Progress::done_if(site.space.dry));
+        }
         let Regions { image, scratch, .. } =
             site.space.regions(site.arena.free_bytes()).or_internal(context)?;
         // SAFETY: this job runs once the directory and all fields are written.
@@ -75,7 +76,7 @@ impl Distinct {
         let field = FieldView::new(unsafe { Image::new(image) }, self.field.into()).or_internal(context)?;
         context.turn_to(field.tag(), 0);
         context.spend(16);
-        if self.row == site.table.rows || !field.details().distinct {
+        if self.row == site.table.rows || !field.details().is_some_and(|details| details.distinct) {
             (self.field, self.row) = (self.field + 1, 0);
             return Ok(Progress::done_if(self.field == site.table.fields));
         }
