@@ -119,9 +119,8 @@ static const tcb_field game_item_fields[] = {
     {11, "upgrade", offsetof(game_item, upgrade), TCB_TYPE_I32, TCB_OPTIONAL, 0, 0},
 };
 static const tcb_key game_item_keys[] = {{{1}, 0}, {{2}, 0}};
-static const tcb_schema game_item_schema = TCB_SCHEMA_WITH(
-    "Item", sizeof(game_item), game_item_fields, 10, game_item_keys, 2,
-    NULL, 0, NULL, 0);
+static const tcb_schema game_item_schema = TCB_SCHEMA(
+    "Item", sizeof(game_item), game_item_fields, 10, game_item_keys, 2);
 
 // Loaded in the rows layout.
 typedef struct game_item_table {
@@ -192,9 +191,8 @@ static const tcb_field game_zone_fields[] = {
     {5, "scene", offsetof(game_zone, scene), TCB_TYPE_UUID, 0, 0, 0},
 };
 static const tcb_key game_zone_keys[] = {{{1}, 0}};
-static const tcb_schema game_zone_schema = TCB_SCHEMA_WITH(
-    "Zone", sizeof(game_zone), game_zone_fields, 5, game_zone_keys, 1,
-    NULL, 0, NULL, 0);
+static const tcb_schema game_zone_schema = TCB_SCHEMA(
+    "Zone", sizeof(game_zone), game_zone_fields, 5, game_zone_keys, 1);
 
 // Loaded in the rows layout.
 typedef struct game_zone_table {
@@ -273,9 +271,8 @@ static const tcb_field game_monster_fields[] = {
     {8, "respawn", offsetof(game_monster, respawn), TCB_TYPE_TICKS, 0, 0, 0},
 };
 static const tcb_key game_monster_keys[] = {{{1}, 0}, {{3}, TCB_KEY_MANY}};
-static const tcb_schema game_monster_schema = TCB_SCHEMA_WITH(
-    "Monster", sizeof(game_monster), game_monster_fields, 8, game_monster_keys, 2,
-    NULL, 0, NULL, 0);
+static const tcb_schema game_monster_schema = TCB_SCHEMA(
+    "Monster", sizeof(game_monster), game_monster_fields, 8, game_monster_keys, 2);
 
 // Loaded in the rows layout.
 typedef struct game_monster_table {
@@ -347,9 +344,8 @@ static const tcb_field game_drop_fields[] = {
     {4, "count", offsetof(game_drop, count), TCB_TYPE_I32, 0, 0, 0},
 };
 static const tcb_key game_drop_keys[] = {{{1, 2}, 0}, {{1}, TCB_KEY_MANY}};
-static const tcb_schema game_drop_schema = TCB_SCHEMA_WITH(
-    "Drop", sizeof(game_drop), game_drop_fields, 4, game_drop_keys, 2,
-    NULL, 0, NULL, 0);
+static const tcb_schema game_drop_schema = TCB_SCHEMA(
+    "Drop", sizeof(game_drop), game_drop_fields, 4, game_drop_keys, 2);
 
 // Loaded in the columns layout.
 typedef struct game_drop_table {
@@ -435,9 +431,8 @@ static const tcb_field game_festival_fields[] = {
     {6, "daily_gifts", offsetof(game_festival, daily_gifts), TCB_TYPE_I32, TCB_ARRAY | TCB_HOLES, 0, 0},
 };
 static const tcb_key game_festival_keys[] = {{{1}, 0}};
-static const tcb_schema game_festival_schema = TCB_SCHEMA_WITH(
-    "Festival", sizeof(game_festival), game_festival_fields, 6, game_festival_keys, 1,
-    NULL, 0, NULL, 0);
+static const tcb_schema game_festival_schema = TCB_SCHEMA(
+    "Festival", sizeof(game_festival), game_festival_fields, 6, game_festival_keys, 1);
 
 // Loaded in the rows layout.
 typedef struct game_festival_table {
@@ -500,9 +495,8 @@ static const tcb_field game_level_fields[] = {
     {3, "health", offsetof(game_level, health), TCB_TYPE_I32, 0, 0, 0},
 };
 static const tcb_key game_level_keys[] = {{{1}, 0}, {{2}, TCB_KEY_ORDERED}};
-static const tcb_schema game_level_schema = TCB_SCHEMA_WITH(
-    "Level", sizeof(game_level), game_level_fields, 3, game_level_keys, 2,
-    NULL, 0, NULL, 0);
+static const tcb_schema game_level_schema = TCB_SCHEMA(
+    "Level", sizeof(game_level), game_level_fields, 3, game_level_keys, 2);
 
 // Loaded in the compact layout.
 typedef struct game_level_table {
