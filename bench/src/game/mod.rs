@@ -23,7 +23,7 @@ pub struct Game {
 #[derive(Clone)]
 pub struct Table {
     pub source: Source,
-    /// The first is unique, and is the one that references name.
+    /// The first is the one that references name.
     pub keys: Vec<Key>,
     pub references: Vec<Reference>,
 }
@@ -71,9 +71,9 @@ impl Game {
                 ensure!(
                     matches!(element, Element::I32 | Element::String)
                         && column.lengths.is_none()
-                        && target.keys[0].columns.len() == 1
+                        && target.primary_key().is_some_and(|key| key.columns.len() == 1)
                         && target.column(target.id_column()).values.element() == element,
-                    "table {}, tag {}: a reference must be an i32 or a string, as its target's first key is",
+                    "table {}, tag {}: a reference must be an i32 or a string, as its target's first key is, which must be unique",
                     table.source.name,
                     column.tag
                 );
@@ -111,7 +111,7 @@ impl Table {
             );
             keys.push(Key { columns: places, unique: key.unique.unwrap_or(true) });
         }
-        ensure!(keys.first().is_some_and(|key| key.unique), "the first key must be a unique one");
+        ensure!(!keys.is_empty(), "it has no key");
         let mut references = Vec::new();
         for field in &declared.fields {
             if let Some(name) = &field.references {
@@ -125,6 +125,11 @@ impl Table {
 
     pub fn column(&self, place: usize) -> &Column {
         &self.source.table.columns[place]
+    }
+
+    /// The first key, if it is unique.
+    pub fn primary_key(&self) -> Option<&Key> {
+        self.keys.first().filter(|key| key.unique)
     }
 
     /// The column that references to this table name.

@@ -21,7 +21,9 @@ pub fn write(games: &[Game], step_budget: usize, budget: Duration) -> Result<()>
         "# Speed figures\n\n\
          The benchmark's `--mode figures` writes this page. [speed.md](speed.md) has the method.\n\n\
          Measured on {}.\n\n\
-         The first tables are a game's whole load: every table, with its keys ready and its references checked.\n\n\
+         The first tables are a game's whole load: every table, with its keys ready and its references checked.\n\
+         FlatBuffers and SQLite are read in place and have their keys in their files, so they only check when loading,\n\
+         and decode and search at each read.\n\n\
          ![The time and memory of a game's whole load](speed.svg)\n",
         system::hardware()?
     );

@@ -70,25 +70,28 @@ impl Heap {
     }
 }
 
-/// The rows lie in the first key's tree, which also serves any key that it starts with.
+/// The rows lie in the primary key's tree, which also serves any key that it starts with.
 fn definition(game: &Game, number: usize) -> String {
     let table = &game.tables[number];
     let columns = table.source.table.columns.iter().enumerate();
     let mut parts: Vec<_> =
         columns.map(|(place, column)| format!("c{place} {}", type_name(column))).collect();
-    let primary = &table.keys[0].columns;
-    parts.push(format!("PRIMARY KEY ({})", names(primary)));
+    let primary = table.primary_key().map(|key| &key.columns[..]);
+    parts.extend(primary.map(|columns| format!("PRIMARY KEY ({})", names(columns))));
     for reference in &table.references {
         parts.push(format!("FOREIGN KEY (c{}) REFERENCES t{}", reference.column, reference.target));
     }
-    let is_rowid = primary.len() == 1 && type_name(table.column(primary[0])) == "INTEGER";
-    let mut sql = format!(
-        "CREATE TABLE t{number} ({}){};",
-        parts.join(", "),
-        if is_rowid { "" } else { " WITHOUT ROWID" }
-    );
-    for (place, key) in table.keys.iter().enumerate().skip(1) {
-        if key.unique || !primary.starts_with(&key.columns) {
+    let kind = match primary {
+        None => "",
+        Some(&[id]) if type_name(table.column(id)) == "INTEGER" => "",
+        Some(_) => "WITHOUT ROWID",
+    };
+    let mut sql = format!("CREATE TABLE t{number} ({}) {kind};", parts.join(", "));
+    for (place, key) in table.keys.iter().enumerate() {
+        let is_served = primary.is_some_and(|primary| {
+            primary == key.columns || !key.unique && primary.starts_with(&key.columns)
+        });
+        if !is_served {
             let unique = if key.unique { "UNIQUE" } else { "" };
             sql +=
                 &format!("CREATE {unique} INDEX t{number}k{place} ON t{number} ({});", names(&key.columns));
@@ -160,16 +163,41 @@ fn selected(row: &Row) -> rusqlite::Result<Vec<Stored>> {
     (0..row.as_ref().column_count()).map(|column| row.get(column)).collect()
 }
 
-/// SQLite does not keep the order of rows, so a row is known by its first key.
+/// SQLite does not keep the order of rows, so a row is known by its primary key, or else by its rowid.
+struct Identities {
+    columns: String,
+    /// Stored values cannot be hashed, so these are printed.
+    rows: HashMap<String, usize>,
+}
+
+impl Identities {
+    fn of(table: &Table) -> Self {
+        let identity = |row: usize| match table.primary_key() {
+            Some(key) => table.key_of(key, row).iter().map(stored).collect(),
+            None => vec![Stored::Integer(row as i64 + 1)],
+        };
+        Self {
+            columns: table.primary_key().map_or("rowid".into(), |key| names(&key.columns)),
+            rows: (0..table.rows()).map(|row| (format!("{:?}", identity(row)), row)).collect(),
+        }
+    }
+
+    fn row(&self, identity: &[Stored]) -> Result<usize> {
+        self.rows.get(&format!("{identity:?}")).copied().context("the row is not in the table")
+    }
+}
+
 impl Loaded for Connection {
     fn holds_values(&self, number: usize, table: &Table) -> Result<bool> {
-        let primary = &table.keys[0];
-        let mut expected: Vec<_> = stored_rows(table).enumerate().collect();
-        expected.sort_by_cached_key(|&(row, _)| table.key_of(primary, row));
-        let mut select =
-            self.prepare(&format!("SELECT * FROM t{number} ORDER BY {}", names(&primary.columns)))?;
-        let found = select.query_map([], selected)?.collect::<Result<Vec<_>, _>>()?;
-        Ok(found.iter().eq(expected.iter().map(|(_, row)| row)))
+        let identities = Identities::of(table);
+        let mut select = self.prepare(&format!("SELECT *, {} FROM t{number}", identities.columns))?;
+        let mut found = vec![Vec::new(); table.rows()];
+        for values in select.query_map([], selected)? {
+            let mut values = values?;
+            let row = identities.row(&values.split_off(table.source.table.columns.len()))?;
+            found[row] = values;
+        }
+        Ok(found.into_iter().eq(stored_rows(table)))
     }
 
     fn find(
@@ -179,21 +207,16 @@ impl Loaded for Connection {
         key: usize,
         wanted: &[Vec<Value>],
     ) -> Result<Vec<Vec<usize>>> {
-        let (primary, columns) = (&table.keys[0], &table.keys[key].columns);
-        // Stored values cannot be hashed, but their text can.
-        let label = |values: Vec<Stored>| format!("{values:?}");
-        let rows: HashMap<_, _> = (0..table.rows())
-            .map(|row| (label(table.key_of(primary, row).iter().map(stored).collect()), row))
-            .collect();
+        let (identities, columns) = (Identities::of(table), &table.keys[key].columns);
         let mut select = self.prepare(&format!(
             "SELECT {} FROM t{number} WHERE ({}) = ({})",
-            names(&primary.columns),
+            identities.columns,
             names(columns),
             vec!["?"; columns.len()].join(", ")
         ))?;
         let find = |values: &Vec<Value>| {
             let found = select.query_map(params_from_iter(values.iter().map(stored)), selected)?;
-            found.map(|id| rows.get(&label(id?)).copied().context("the row is not in the table")).collect()
+            found.map(|identity| identities.row(&identity?)).collect()
         };
         wanted.iter().map(find).collect()
     }
