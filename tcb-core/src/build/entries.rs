@@ -3,11 +3,10 @@
 use bytemuck::{Pod, Zeroable, must_cast_mut};
 
 use super::window::{Memo, WINDOW_WORDS};
-use crate::image::Finder;
 use crate::kernels::{CHUNK, SMALL, head};
 use crate::terms::format::Element;
 use crate::terms::{ErrorKind, KeyValue, Shown, ValueType};
-use crate::view::{FieldView, Found, Index, KeyFields, KeyPart};
+use crate::view::{FieldView, KeyFields, KeyPart};
 use crate::wire::{Context, Failed, Outcome};
 
 pub const BATCH: usize = WINDOW_WORDS / 2;
@@ -31,15 +30,19 @@ struct Room {
     values: [u32; BATCH],
 }
 
-/// Some entries in a row. The three lists are equally long.
-#[derive(Clone, Copy)]
+/// Some entries in a row: as many as there are words.
 pub struct Batch<'w> {
-    pub words: &'w [i64],
+    pub words: &'w mut [i64],
     pub rows: &'w [u32],
     pub values: &'w [u32],
 }
 
 impl Batch<'_> {
+    #[inline(always)]
+    pub fn get(&self, at: usize) -> Option<Entry> {
+        Some(Entry { word: *self.words.get(at)?, row: *self.rows.get(at)?, value: *self.values.get(at)? })
+    }
+
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = Entry> {
         self.words.iter().zip(self.rows).zip(self.values).map(|((&word, &row), &value)| Entry {
@@ -133,60 +136,28 @@ impl Entries {
         batch: &Batch,
         mut visit: impl FnMut(&mut Context, Entry) -> Outcome<bool>,
     ) -> Outcome {
-        let enough = context.work.saturating_add(2 * CHUNK);
+        let stop = Self::stop_for(context);
         for entry in batch.iter() {
-            if context.work > enough {
-                *self = Self { row: entry.row, value: entry.value };
-                break;
-            }
-            if !visit(context, entry)? {
+            if !self.may_visit(context, stop, entry) || !visit(context, entry)? {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Looks up each entry of the batch that was just read from `source`, until `visit` says to stop.
-    /// What comes from the memo has no witness.
+    /// The count of work at which a step that starts now is long enough.
     #[inline(always)]
-    pub fn locate(
-        &mut self,
-        context: &mut Context,
-        batch: &Batch,
-        (source, index): (&KeyFields, &Index),
-        memo: &mut Option<Memo>,
-        mut visit: impl FnMut(Entry, Option<Found>) -> bool,
-    ) -> Outcome {
-        if SMALL || !source.is_integer() || !index.fields.is_integer() || index.key.finder == Finder::Sorted {
-            let mut memo = memo_for(source, memo);
-            return self.visit(context, batch, |context, entry| {
-                Ok(visit(entry, locate_any(context, source, index, memo.as_deref_mut(), entry)))
-            });
+    pub fn stop_for(context: &Context) -> usize {
+        context.work.saturating_add(2 * CHUNK)
+    }
+
+    /// Whether the step has time for this entry. If not, the next batch starts with it.
+    #[inline(always)]
+    pub fn may_visit(&mut self, context: &Context, stop: usize, entry: Entry) -> bool {
+        if context.work > stop {
+            *self = Self { row: entry.row, value: entry.value };
         }
-        context.spend(batch.words.len() * 2);
-        // With the finder known in each arm, the compiler makes a tight loop for it.
-        context.kernels.vectorized(
-            #[inline(always)]
-            move || {
-                let mut index = *index;
-                macro_rules! each_with {
-                    ($finder:expr) => {{
-                        index.key.finder = $finder;
-                        for entry in batch.iter() {
-                            if !visit(entry, index.locate_integer(entry.word)) {
-                                break;
-                            }
-                        }
-                    }};
-                }
-                match index.key.finder {
-                    Finder::Counting => each_with!(Finder::Counting),
-                    Finder::Bitmap => each_with!(Finder::Bitmap),
-                    _ => each_with!(Finder::Hashed),
-                }
-            },
-        );
-        Ok(())
+        context.work <= stop
     }
 }
 
@@ -208,29 +179,6 @@ pub fn memo_for<'m>(fields: &KeyFields, memo: &'m mut Option<Memo>) -> Option<&'
     let record = fields.lead().record;
     let is_text = fields.all().len() == 1 && record.of.value.element() == Element::String;
     (!SMALL && is_text && record.entries < record.values).then(|| memo.get_or_insert_with(Memo::new))
-}
-
-#[inline(always)]
-fn locate_any(
-    context: &mut Context,
-    source: &KeyFields,
-    index: &Index,
-    memo: Option<&mut Memo>,
-    entry: Entry,
-) -> Option<Found> {
-    if let Some(group) = memo.as_ref().and_then(|memo| memo.get(entry.word)) {
-        return Some(Found { group, witness: None });
-    }
-    let mut room = KeyFields::NO_PARTS;
-    let parts = source.parts(entry.value, &mut room);
-    let comparisons =
-        if index.key.finder == Finder::Sorted { 32 - index.key.span.leading_zeros() as usize } else { 2 };
-    context.spend(work_of(parts).saturating_mul(comparisons));
-    let found = index.locate(parts)?;
-    if let Some(memo) = memo {
-        memo.put(entry.word, found.group);
-    }
-    Some(found)
 }
 
 /// The work of hashing or comparing this key once.

@@ -9,6 +9,7 @@ pub(crate) mod directory;
 mod entries;
 mod filling;
 mod fit;
+mod groups;
 mod index;
 mod narrow;
 mod open;

@@ -1,9 +1,10 @@
 //! Checks that every value of a field is a key of another table. It stores nothing.
 
 use super::entries::{Entries, fail_on_key};
+use super::groups::{NO_GROUP, find_groups};
 use super::window::Window;
 use crate::image::Finder;
-use crate::kernels::{Kernels, SMALL};
+use crate::kernels::Kernels;
 use crate::terms::{ErrorKind, Result};
 use crate::view::{FieldView, Index, KeyFields, KeyPart};
 use crate::wire::{Context, Outcome, Progress, Runner};
@@ -73,41 +74,28 @@ impl Checking<'_> {
         if !source.lead().can_refer() || entries.is_done(source) {
             return Ok(Progress::Done);
         }
-        let batch = entries.read(context, source, &mut window.words);
-        if !SMALL && source.is_integer() && all_are_counted(context.kernels, target, batch.words) {
+        let batch = &mut entries.read(context, source, &mut window.words);
+        find_groups(context, entries, batch, (source, target), &mut window.memo)?;
+        let has_empty_groups = target.key.finder == Finder::Counting && target.key.starts != 0;
+        if !has_empty_groups && all_are_found(context.kernels, batch.words) {
             return Ok(Progress::Working);
         }
-        let has_empty_groups = target.key.finder == Finder::Counting && target.key.starts != 0;
-        let mut dangling = None;
-        entries.locate(
-            context,
-            &batch,
-            (source, target),
-            &mut window.memo,
-            #[inline(always)]
-            |entry, found| {
-                let has_rows =
-                    found.is_some_and(|found| !has_empty_groups || !target.places_of(found.group).is_empty());
-                let is_sound = has_rows || *allows_none && means_none(source.lead(), entry.value);
-                if !is_sound {
-                    dangling = Some(entry);
-                }
-                is_sound
-            },
-        )?;
+        let dangling = batch.iter().find(|entry| {
+            let group = entry.word as u32;
+            let has_rows = group != NO_GROUP && !(has_empty_groups && target.places_of(group).is_empty());
+            !(has_rows || *allows_none && means_none(source.lead(), entry.value))
+        });
         let Some(entry) = dangling else { return Ok(Progress::Working) };
         let element = entry.value - source.lead().values_of(entry.row).start;
         Err(fail_on_key(context, ErrorKind::DanglingReference, [entry.row, element], source, entry.value))
     }
 }
 
-/// Against keys that count up, a range is all there is to check.
 #[inline(always)]
-fn all_are_counted(kernels: Kernels, target: &Index, words: &[i64]) -> bool {
-    let (Some(first), span) = (target.counts_up_from(), u64::from(target.key.span)) else { return false };
+fn all_are_found(kernels: Kernels, groups: &[i64]) -> bool {
     kernels.vectorized(
         #[inline(always)]
-        || words.iter().fold(true, |all, word| all & ((word.wrapping_sub(first) as u64) < span)),
+        || groups.iter().map(|&group| u64::from(group == NO_GROUP.into())).sum::<u64>() == 0,
     )
 }
 

@@ -6,7 +6,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::kernels::read;
+use crate::kernels::{part, read};
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -18,6 +18,12 @@ pub struct Cell {
 /// The bytes of a bitmap for the integers below `span`.
 pub fn size(span: u32) -> u32 {
     span.div_ceil(u32::BITS) * size_of::<Cell>() as u32
+}
+
+/// All cells of a bitmap that starts at `at`.
+#[inline(always)]
+pub fn cells(bytes: &[u8], at: u32, span: u32) -> Option<&[Cell]> {
+    bytemuck::try_cast_slice(part(bytes, at as usize, size(span) as usize)?).ok()
 }
 
 /// The cell that holds `offset`, in a bitmap that starts at `at`.

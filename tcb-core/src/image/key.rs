@@ -76,7 +76,9 @@ pub struct KeyRecord {
     pub unique: bool,
     pub hashed: bool,
     pub ordered: bool,
-    unused: [u8; 4],
+    /// Some group has more rows than [`Tail::LONGEST_SCAN`].
+    pub has_long_groups: bool,
+    unused: [u8; 3],
 }
 
 impl KeyRecord {
@@ -98,7 +100,8 @@ impl KeyRecord {
             unique: key.unique,
             hashed: key.hashed,
             ordered: key.ordered,
-            unused: [0; 4],
+            has_long_groups: false,
+            unused: [0; 3],
         }
     }
 

@@ -18,14 +18,6 @@ pub struct Index<'a> {
     pub(crate) fields: KeyFields<'a>,
 }
 
-/// What a finder knows of a key that it holds.
-#[derive(Clone, Copy, Debug)]
-pub struct Found {
-    pub group: u32,
-    /// Finders of integers hold none.
-    pub witness: Option<u32>,
-}
-
 impl<'a> Index<'a> {
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn new(image: Image<'a>, key: &KeyRecord) -> Option<Self> {
@@ -61,10 +53,10 @@ impl<'a> Index<'a> {
     pub fn find<'k>(&self, key: impl Lookup<'k>) -> Option<usize> {
         let place = match *key.parts().as_ref() {
             [KeyPart::Int(value)] if !SMALL && self.fields.is_integer() => {
-                self.places_of(self.locate_integer(value)?.group).next()
+                self.places_of(self.locate_integer(value)?).next()
             }
             [KeyPart::Bytes(bytes)] if !SMALL && self.key.field_count == 1 => {
-                self.places_of(self.locate_bytes(bytes)?.group).next()
+                self.places_of(self.locate_bytes(bytes)?).next()
             }
             ref parts => self.places(parts).next(),
         };
@@ -81,10 +73,14 @@ impl<'a> Index<'a> {
             let row = self.row_at(places.start) as usize;
             return Matches { places: row..row + 1, listed: None };
         }
-        let list = || part(self.bytes(), self.key.rows as usize, 4 * self.key.places as usize);
-        let is_listed = self.key.rows != 0 && !places.is_empty();
-        let listed = is_listed.then(|| list().and_then(|list| bytemuck::try_cast_slice(list).ok()).certain());
+        let listed = if places.is_empty() { None } else { self.listed_rows() };
         Matches { places: places.start as usize..places.end as usize, listed }
+    }
+
+    /// The row at each place, of a key whose groups can have several. There is no list if each place is its row.
+    pub(crate) fn listed_rows(&self) -> Option<&'a [u32]> {
+        let list = || part(self.bytes(), self.key.rows as usize, 4 * self.key.places as usize);
+        (self.key.rows != 0).then(|| list().and_then(|list| bytemuck::try_cast_slice(list).ok()).certain())
     }
 
     #[inline(never)]
@@ -92,7 +88,7 @@ impl<'a> Index<'a> {
         match parts.split_first_chunk::<1>() {
             _ if parts.len() != self.key.field_count.into() => None,
             Some((lead, tail)) if self.key.tail != Tail::None => self.place_with_tail(lead, tail),
-            _ => self.locate(parts).map(|found| self.places_of(found.group)),
+            _ => self.locate(parts).map(|group| self.places_of(group)),
         }
         .unwrap_or(0..0)
     }
@@ -103,7 +99,7 @@ impl<'a> Index<'a> {
             _ => None,
         })?;
         let (mut places, tail_at) =
-            (self.places_of(self.locate(lead)?.group), |place| self.fields.tail(self.row_at(place)));
+            (self.places_of(self.locate(lead)?), |place| self.fields.tail(self.row_at(place)));
         if self.key.tail == Tail::Ascending {
             let place = partition_point(places.clone(), |place| tail_at(place) < wanted);
             places = place..places.end.min(place + 1);
@@ -113,7 +109,7 @@ impl<'a> Index<'a> {
 
     /// Finds the group of the fields that the finder covers. A counting finder's group may be empty.
     #[inline(never)]
-    pub(crate) fn locate(&self, parts: &[KeyPart]) -> Option<Found> {
+    pub(crate) fn locate(&self, parts: &[KeyPart]) -> Option<u32> {
         match (self.key.finder, parts) {
             (Finder::Hashed, _) => {
                 self.probe(KeyPart::hash_all(parts), |witness| self.fields.starts_with(witness, parts))
@@ -121,7 +117,7 @@ impl<'a> Index<'a> {
             (Finder::Sorted, _) => {
                 let group = self.lower_bound(parts);
                 let witness = (group < self.key.span).then(|| self.witness(group))?;
-                self.fields.compare(witness, parts).is_eq().then_some(Found { group, witness: Some(witness) })
+                self.fields.compare(witness, parts).is_eq().then_some(group)
             }
             (_, &[KeyPart::Int(value)]) => self.rank(value),
             _ => None,
@@ -130,21 +126,27 @@ impl<'a> Index<'a> {
 
     /// [`locate`](Self::locate) for a key of one integer.
     #[inline(always)]
-    pub(crate) fn locate_integer(&self, value: i64) -> Option<Found> {
+    fn locate_integer(&self, value: i64) -> Option<u32> {
         match self.key.finder {
             Finder::Counting | Finder::Bitmap if !SMALL => self.rank(value),
-            Finder::Hashed if !SMALL => self.probe(
-                hash::with_word(0, value as u64),
-                #[inline(always)]
-                |witness| self.fields.lead().word(witness) == value,
-            ),
+            Finder::Hashed if !SMALL => self.probe_integer(value),
             _ => self.locate(&[KeyPart::Int(value)]),
         }
     }
 
+    /// [`locate`](Self::locate) for a hashed key of one integer.
+    #[inline(always)]
+    pub(crate) fn probe_integer(&self, value: i64) -> Option<u32> {
+        self.probe(
+            hash::with_word(0, value as u64),
+            #[inline(always)]
+            |witness| self.fields.lead().word(witness) == value,
+        )
+    }
+
     /// [`locate`](Self::locate) for a key of one string or uuid.
     #[inline(never)]
-    fn locate_bytes(&self, bytes: &[u8]) -> Option<Found> {
+    fn locate_bytes(&self, bytes: &[u8]) -> Option<u32> {
         if self.key.finder != Finder::Hashed {
             return self.locate(&[KeyPart::Bytes(bytes)]);
         }
@@ -155,22 +157,22 @@ impl<'a> Index<'a> {
 
     /// [`locate`](Self::locate) with a counting finder or a bitmap.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn rank(&self, value: i64) -> Option<Found> {
+    fn rank(&self, value: i64) -> Option<u32> {
         let mut group = self.key.offset_of(value)?;
         if self.key.finder == Finder::Bitmap {
             let cell = bitmap::cell(self.bytes(), self.key.finder_at, group).certain();
             group = cell.has(group).then(|| cell.rank(group))?;
         }
-        Some(Found { group, witness: None })
+        Some(group)
     }
 
     #[inline(always)]
-    fn probe(&self, hash: u64, is_key: impl FnMut(u32) -> bool) -> Option<Found> {
+    fn probe(&self, hash: u64, is_key: impl FnMut(u32) -> bool) -> Option<u32> {
         let buckets = Buckets { at: self.key.finder_at, count: self.key.span, width: self.key.witness_width };
         let Probe::Found { slot, witness } = buckets.probe(self.bytes(), hash, is_key).certain() else {
             return None;
         };
-        Some(Found { group: if self.key.starts == 0 { witness } else { slot }, witness: Some(witness) })
+        Some(if self.key.starts == 0 { witness } else { slot })
     }
 
     /// In a sorted finder, the first group whose key is not below `parts`.
@@ -178,7 +180,7 @@ impl<'a> Index<'a> {
         partition_point(0..self.key.span, |group| self.fields.compare(self.witness(group), parts).is_lt())
     }
 
-    pub(super) fn witness(&self, group: u32) -> u32 {
+    pub(crate) fn witness(&self, group: u32) -> u32 {
         read(self.bytes(), self.key.finder_at + 4 * group).certain()
     }
 

@@ -21,7 +21,6 @@ mod values;
 
 pub use collections::{Entry, Map, Set};
 pub use field::FieldView;
-pub(crate) use index::Found;
 pub use index::Index;
 pub(crate) use key_fields::KeyFields;
 pub use key_part::{KeyPart, Lookup};

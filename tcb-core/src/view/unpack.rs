@@ -132,6 +132,23 @@ impl FieldView<'_> {
         }
     }
 
+    /// Fills `out` with a scalar field's [`word`](Self::word)s in these rows.
+    #[inline(never)]
+    pub(crate) fn words_in(&self, rows: &[u32], out: &mut [i64]) {
+        let each = rows.iter().zip(out);
+        match (self.record.of.value, self.compact) {
+            (ValueType::I32 | ValueType::Enum, false) => {
+                let (first, stride) = (self.slot_of(0), self.stride as usize);
+                each.for_each(|(&row, word)| *word = self.read::<i32>(first + row as usize * stride).into());
+            }
+            (ValueType::I32 | ValueType::Enum, true) => {
+                let lane = self.lane(Part::Values);
+                each.for_each(|(&row, word)| *word = (lane.get::<u32>(row as usize) as i32).into());
+            }
+            _ => each.for_each(|(&row, word)| *word = self.word(row)),
+        }
+    }
+
     #[inline(always)]
     fn gather<T: Pod>(
         &self,

@@ -6,19 +6,30 @@ use crate::kernels::{CHUNK, head};
 use crate::wire::{Context, OrInternal, Outcome};
 
 pub fn mark(context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-    bench.with_batch(context, |context, batch, tools| {
+    bench.with_batches(context, |context, batch, tools| {
         let (cells, first, unique) =
             (items::<Cell>(context, tools.memory)?, tools.index.key.first, tools.index.key.unique);
-        for entry in batch.iter() {
-            let offset = entry.word.wrapping_sub(first) as u32;
-            let cell = cells.get_mut((offset / u32::BITS) as usize).or_internal(context)?;
-            if unique && cell.has(offset) {
-                return Ok(Verdict::Duplicate(entry.value));
-            }
-            cell.bits |= 1 << (offset % u32::BITS);
-        }
-        Ok(Verdict::Working)
+        let marked = context.kernels.vectorized(
+            #[inline(always)]
+            || set_bits(cells, batch.words, first, unique),
+        );
+        let verdict = |count| batch.get(count).map_or(Verdict::Working, |entry| Verdict::Duplicate(entry.value));
+        marked.map(verdict).or_internal(context)
     })
+}
+
+/// Returns how many words were marked, which is all unless one repeats in a unique key.
+#[inline(always)]
+fn set_bits(cells: &mut [Cell], words: &[i64], first: i64, unique: bool) -> Option<usize> {
+    for (count, word) in words.iter().enumerate() {
+        let offset = word.wrapping_sub(first) as u32;
+        let cell = cells.get_mut((offset / u32::BITS) as usize)?;
+        if unique && cell.has(offset) {
+            return Some(count);
+        }
+        cell.bits |= 1 << (offset % u32::BITS);
+    }
+    Some(words.len())
 }
 
 #[derive(Clone, Copy, Debug, Default)]

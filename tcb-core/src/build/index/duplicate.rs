@@ -15,7 +15,7 @@ pub struct Report {
 
 impl Report {
     pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        bench.with_batch(context, |context, batch, tools| {
+        bench.with_batches(context, |context, batch, tools| {
             let fields = &tools.index.fields;
             tools.entries.visit(context, batch, |context, entry| {
                 if compare(context, fields, entry.value, self.value).is_ne() {

@@ -22,7 +22,7 @@ impl Insert {
 
     pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
         let key_limit = bench.key_limit;
-        bench.with_batch(context, |context, batch, tools| {
+        bench.with_batches(context, |context, batch, tools| {
             if !SMALL && tools.index.fields.is_integer() {
                 self.add_integers(context, batch, tools)
             } else {

@@ -13,7 +13,7 @@ use crate::build::site::put;
 use crate::build::stored::Stored;
 use crate::build::window::Window;
 use crate::image::buckets::{Buckets, SLOTS};
-use crate::image::{self, Finder, Image, KeyRecord, numbers, record};
+use crate::image::{self, Finder, Image, KeyRecord, Tail, numbers, record};
 use crate::kernels::HeapSort;
 use crate::view::{FieldView, Index};
 use crate::wire::{Context, OrInternal, Outcome, Progress};
@@ -217,7 +217,7 @@ impl Indexing {
             }
             (Pass::Count, _) => Pass::Sum(Sum::default()),
             (Pass::Sum(sum), _) => {
-                self.key.places = sum.total;
+                (self.key.places, self.key.has_long_groups) = (sum.total, sum.longest > Tail::LONGEST_SCAN);
                 if self.lists.in_row_order {
                     return Ok(Pass::Done);
                 }

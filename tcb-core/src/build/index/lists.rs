@@ -11,8 +11,10 @@
 //! An array can hold one key twice. A group's stamp is the last row that was counted or placed in it.
 
 use super::pass::{Bench, Verdict, items};
-use crate::image::numbers;
-use crate::kernels::{CHUNK, head};
+use crate::build::entries::Batch;
+use crate::image::{Finder, numbers};
+use crate::kernels::{CHUNK, SMALL, head};
+use crate::view::Index;
 use crate::wire::{Context, OrInternal, Outcome};
 
 /// The shape of a key's lists.
@@ -31,11 +33,40 @@ struct Words<'m> {
     rows: &'m mut [u32],
 }
 
+/// Each fails if an entry has no group.
 impl Words<'_> {
     /// Whether the group has not just had this stamp, which it now gets.
     #[inline(always)]
-    fn stamp(&mut self, group: u32, stamp: u32) -> bool {
-        self.stamps.get_mut(group as usize).is_none_or(|last| core::mem::replace(last, stamp) != stamp)
+    fn stamp(&mut self, group: usize, stamp: u32) -> bool {
+        self.stamps.get_mut(group).is_none_or(|last| core::mem::replace(last, stamp) != stamp)
+    }
+
+    /// Counts into the word `behind` each group's own.
+    #[inline(always)]
+    fn count(&mut self, groups: &Batch, behind: usize) -> Option<()> {
+        for (&group, &row) in groups.words.iter().zip(groups.rows) {
+            let is_new = self.stamp(group as usize, row + 1);
+            *self.starts.get_mut(behind..)?.get_mut(group as usize)? += u32::from(is_new);
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn place(&mut self, groups: &Batch) -> Option<()> {
+        for (&group, &row) in groups.words.iter().zip(groups.rows) {
+            if self.stamp(group as usize, !row) {
+                let next = self.starts.get_mut(1..)?.get_mut(group as usize)?;
+                let place = core::mem::replace(next, *next + 1);
+                *self.rows.get_mut(place as usize)? = row;
+            }
+        }
+        Some(())
+    }
+
+    /// Runs `work` in a copy of its own for lists without stamps, which is then a tighter loop.
+    #[inline(always)]
+    fn run(mut self, work: impl Fn(&mut Words) -> Option<()>) -> Option<()> {
+        if !SMALL && self.stamps.is_empty() { work(&mut Words { stamps: &mut [], ..self }) } else { work(&mut self) }
     }
 }
 
@@ -55,91 +86,53 @@ impl Lists {
 
     #[inline(never)]
     pub fn count(&self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        bench.with_batch(context, |context, batch, tools| {
-            let (mut words, index) = (self.words(context, tools.memory)?, tools.index);
-            let (behind, unique) = (if self.in_row_order { 1 } else { 2 }, index.key.unique);
-            let mut verdict = Some(Verdict::Working);
-            tools.entries.locate(
-                context,
-                batch,
-                (&index.fields, index),
-                tools.memo,
+        bench.with_batches(context, |context, batch, mut tools| {
+            tools.find_groups(context, batch)?;
+            if let Some(value) = find_duplicate(tools.index, batch) {
+                return Ok(Verdict::Duplicate(value));
+            }
+            let behind = if self.in_row_order { 1 } else { 2 };
+            let counted = self.words(context, tools.memory)?.run(
                 #[inline(always)]
-                |entry, found| {
-                    let Some(found) = found else { return stop(&mut verdict, None) };
-                    // Only a sorted finder lets a duplicate get this far. What the memo knows was seen before.
-                    let is_own = |witness| index.fields.lead().values_of(entry.row).contains(&witness);
-                    let is_new = words.stamp(found.group, entry.row + 1);
-                    if unique && is_new && !found.witness.is_some_and(is_own) {
-                        return stop(&mut verdict, Some(Verdict::Duplicate(entry.value)));
-                    }
-                    let Some(count) = words.starts.get_mut(found.group as usize + behind) else {
-                        return stop(&mut verdict, None);
-                    };
-                    *count += u32::from(is_new);
-                    true
-                },
-            )?;
-            verdict.or_internal(context)
+                |words| words.count(batch, behind),
+            );
+            counted.map(|()| Verdict::Working).or_internal(context)
         })
     }
 
     #[inline(never)]
     pub fn place(&self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        bench.with_batch(context, |context, batch, tools| {
-            let (mut words, index) = (self.words(context, tools.memory)?, tools.index);
-            let mut verdict = Some(Verdict::Working);
-            tools.entries.locate(
-                context,
-                batch,
-                (&index.fields, index),
-                tools.memo,
+        bench.with_batches(context, |context, batch, mut tools| {
+            tools.find_groups(context, batch)?;
+            let placed = self.words(context, tools.memory)?.run(
                 #[inline(always)]
-                |entry, found| {
-                    let mut place = || {
-                        let group = found?.group;
-                        if words.stamp(group, !entry.row) {
-                            let next = words.starts.get_mut(group as usize + 1)?;
-                            *words.rows.get_mut(*next as usize)? = entry.row;
-                            *next += 1;
-                        }
-                        Some(())
-                    };
-                    place().is_some() || stop(&mut verdict, None)
-                },
-            )?;
-            verdict.or_internal(context)
+                |words| words.place(batch),
+            );
+            placed.map(|()| Verdict::Working).or_internal(context)
         })
     }
 }
 
-/// Lists the one row of each group of a bitmap, in as few bytes as a row's number needs.
-pub fn place_single(context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-    bench.with_batch(context, |context, batch, tools| {
-        let (index, width) = (tools.index, tools.index.key.row_width);
-        let placed = context.kernels.vectorized(
-            #[inline(always)]
-            || {
-                for entry in batch.iter() {
-                    numbers::put(
-                        tools.memory,
-                        index.rank(entry.word)?.group * u32::from(width),
-                        width,
-                        entry.row,
-                    )?;
-                }
-                Some(Verdict::Working)
-            },
-        );
-        placed.or_internal(context)
-    })
+/// A value of a unique key whose group's witness is in another row. Only a sorted finder lets one get this far.
+fn find_duplicate(index: &Index, groups: &Batch) -> Option<u32> {
+    if !index.key.unique || index.key.finder != Finder::Sorted {
+        return None;
+    }
+    let is_own = |row, group| index.fields.lead().values_of(row).contains(&index.witness(group));
+    groups.iter().find(|entry| !is_own(entry.row, entry.word as u32)).map(|entry| entry.value)
 }
 
-#[inline(always)]
-fn stop(verdict: &mut Option<Verdict>, because: Option<Verdict>) -> bool {
-    core::hint::cold_path();
-    *verdict = because;
-    false
+/// Lists the one row of each group of a bitmap, in as few bytes as a row's number needs.
+pub fn place_single(context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
+    bench.with_batches(context, |context, batch, mut tools| {
+        tools.find_groups(context, batch)?;
+        let width = tools.index.key.row_width;
+        for entry in batch.iter() {
+            let at = (entry.word as u32).saturating_mul(width.into());
+            numbers::put(tools.memory, at, width, entry.row).or_internal(context)?;
+        }
+        Ok(Verdict::Working)
+    })
 }
 
 /// Turns the counts into starts.
@@ -147,6 +140,8 @@ fn stop(verdict: &mut Option<Verdict>, because: Option<Verdict>) -> bool {
 pub struct Sum {
     done: u32,
     pub total: u32,
+    /// The most rows of a group.
+    pub longest: u32,
 }
 
 impl Sum {
@@ -156,6 +151,7 @@ impl Sum {
         let (is_last, counts) = (rest.len() <= CHUNK, head(rest, CHUNK));
         context.spend(counts.len());
         self.done += counts.len() as u32;
+        self.longest = self.longest.max(context.kernels.max(counts));
         self.total = context.kernels.prefix_sum(counts, self.total);
         Ok(Verdict::done_if(is_last))
     }

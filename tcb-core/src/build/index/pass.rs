@@ -3,7 +3,9 @@
 use bytemuck::Pod;
 
 use crate::build::entries::{Batch, Entries};
+use crate::build::groups::find_groups;
 use crate::build::window::{Memo, Window};
+use crate::kernels::CHUNK;
 use crate::terms::ErrorKind;
 use crate::view::{Index, KeyPart};
 use crate::wire::{Context, OrInternal, Outcome};
@@ -37,24 +39,28 @@ impl Verdict {
 }
 
 impl Bench<'_> {
-    /// Hands `work` the next batch of entries, and says whether they were the last.
+    /// Hands `work` batches of entries until the step is long enough, and says whether they were the last.
     #[inline(always)]
-    pub fn with_batch(
+    pub fn with_batches(
         &mut self,
         context: &mut Context,
-        work: impl FnOnce(&mut Context, &Batch, Tools) -> Outcome<Verdict>,
+        mut work: impl FnMut(&mut Context, &mut Batch, Tools) -> Outcome<Verdict>,
     ) -> Outcome<Verdict> {
-        let batch = self.entries.read(context, &self.index.fields, &mut self.window.words);
-        let tools = Tools {
-            index: self.index,
-            memory: self.memory,
-            entries: self.entries,
-            memo: &mut self.window.memo,
-        };
-        Ok(match work(context, &batch, tools)? {
-            Verdict::Working => Verdict::done_if(self.entries.is_done(&self.index.fields)),
-            other => other,
-        })
+        let stop = context.work.saturating_add(CHUNK);
+        loop {
+            let batch = &mut self.entries.read(context, &self.index.fields, &mut self.window.words);
+            let tools = Tools {
+                index: self.index,
+                memory: self.memory,
+                entries: self.entries,
+                memo: &mut self.window.memo,
+            };
+            match work(context, batch, tools)? {
+                Verdict::Working if self.entries.is_done(&self.index.fields) => return Ok(Verdict::Done),
+                Verdict::Working if context.work < stop => {}
+                verdict => return Ok(verdict),
+            }
+        }
     }
 }
 
@@ -64,6 +70,14 @@ pub struct Tools<'t> {
     pub memory: &'t mut [u8],
     pub entries: &'t mut Entries,
     pub memo: &'t mut Option<Memo>,
+}
+
+impl Tools<'_> {
+    /// Turns the batch's words into their groups in the key's own finder.
+    #[inline(always)]
+    pub fn find_groups(&mut self, context: &mut Context, batch: &mut Batch) -> Outcome {
+        find_groups(context, self.entries, batch, (&self.index.fields, self.index), self.memo)
+    }
 }
 
 /// A pass's memory as what it holds.

@@ -7,8 +7,8 @@ use bytemuck::must_cast_mut;
 use super::pass::{Bench, Verdict};
 use crate::build::entries::BATCH;
 use crate::image::Tail;
-use crate::kernels::{SMALL, head};
-use crate::terms::ValueType;
+use crate::kernels::{Kernels, SMALL, head, part};
+use crate::terms::{Impossible, ValueType};
 use crate::view::{FieldView, Index, KeyFields};
 use crate::wire::{Context, Outcome};
 
@@ -37,13 +37,8 @@ pub fn have_a_tail(fields: &KeyFields) -> bool {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Share {
+    /// The last place that is known to be sound. Each step reads it again, to compare the next one with.
     place: u32,
-    /// The group in hand: its first field's value, its first place, and its greatest tail so far.
-    lead: i64,
-    start: u32,
-    greatest: u64,
-    /// The most places between a group's first and its last.
-    longest: u32,
     descends: bool,
 }
 
@@ -54,61 +49,129 @@ impl Share {
 
     #[inline(never)]
     pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        let (index, mut now) = (bench.index, *self);
+        let (index, first) = (bench.index, self.place);
         let [leads, tails]: &mut [[i64; BATCH]; 2] = must_cast_mut(&mut bench.window.words);
-        let count = (index.key.places - now.place) as usize;
-        let (leads, tails) = (head(leads, count), head(tails, count));
-        read_keys(context, index, now.place, leads, tails);
+        let left = (index.key.places - first) as usize;
+        let (leads, tails) = (head(leads, left), head(tails, left));
+        read_keys(context, index, first, leads, tails);
         context.spend(4 * leads.len());
-        for (&lead, &tail) in leads.iter().zip(&*tails) {
-            let (tail, is_first) = (tail as u64, (lead != now.lead) | (now.place == 0));
-            now.start = core::hint::select_unpredictable(is_first, now.place, now.start);
-            now.longest = now.longest.max(now.place - now.start);
-            if !is_first & (tail <= now.greatest) {
-                now.descends = true;
-                if now.longest >= Tail::LONGEST_SCAN {
-                    return Ok(Verdict::Unsuited);
-                }
-                context.spend((now.place - now.start) as usize);
-                if (now.start..now.place).any(|earlier| index.fields.tail(index.row_at(earlier)) == tail) {
-                    return Ok(Verdict::Duplicate(index.row_at(now.place)));
-                }
-            } else {
-                now.greatest = tail;
+        let stretch = Stretch { index, first, leads, tails };
+        self.descends = self.descends
+            || context.kernels.vectorized(
+                #[inline(always)]
+                || stretch.descends(),
+            );
+        if self.descends {
+            if index.key.has_long_groups {
+                return Ok(Verdict::Unsuited);
             }
-            (now.lead, now.place) = (lead, now.place + 1);
+            if let Some(place) = stretch.find_repeat(context) {
+                return Ok(Verdict::Duplicate(index.row_at(place)));
+            }
         }
-        *self = now;
-        if now.descends && now.longest >= Tail::LONGEST_SCAN {
-            return Ok(Verdict::Unsuited);
-        }
-        Ok(Verdict::done_if(now.place == index.key.places))
+        self.place += BATCH as u32 - 1;
+        Ok(Verdict::done_if(left <= BATCH))
     }
 }
 
-/// Reads the first field and the tail of the rows at the places from `first` on.
+/// The keys at the places from `first` on.
+struct Stretch<'s> {
+    index: &'s Index<'s>,
+    first: u32,
+    leads: &'s [i64],
+    tails: &'s [i64],
+}
+
+impl Stretch<'_> {
+    /// Whether a tail is not above the one before it in its group.
+    #[inline(always)]
+    fn descends(&self) -> bool {
+        let ([_, leads @ ..], [_, tails @ ..]) = (self.leads, self.tails) else { return false };
+        let mut descents = 0u64;
+        for ((lead, tail), (lead_before, tail_before)) in
+            leads.iter().zip(tails).zip(self.leads.iter().zip(self.tails))
+        {
+            descents += u64::from((lead == lead_before) & (*tail as u64 <= *tail_before as u64));
+        }
+        descents > 0
+    }
+
+    /// The first place whose key an earlier one has.
+    fn find_repeat(&self, context: &mut Context) -> Option<u32> {
+        // A tail above all others of its group is new. Those before the stretch are unknown, so may be anything.
+        let ([first, leads @ ..], [_, tails @ ..]) = (self.leads, self.tails) else { return None };
+        let (mut lead_before, mut greatest) = (*first, u64::MAX);
+        for (at, (&lead, &tail)) in (1..).zip(leads.iter().zip(tails)) {
+            if (lead == lead_before) & (tail as u64 <= greatest) {
+                if self.came_before(context, at, lead, tail) {
+                    return Some(self.first + at as u32);
+                }
+            } else {
+                (lead_before, greatest) = (lead, tail as u64);
+            }
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn came_before(&self, context: &mut Context, at: usize, lead: i64, tail: i64) -> bool {
+        for place in (0..self.first + at as u32).rev() {
+            let within = place.wrapping_sub(self.first) as usize;
+            let (other_lead, other_tail) = match (self.leads.get(within), self.tails.get(within)) {
+                (Some(&lead), Some(&tail)) => (lead, tail),
+                _ => key_at(self.index, place),
+            };
+            context.spend(1);
+            if other_lead != lead || other_tail == tail {
+                return other_lead == lead;
+            }
+        }
+        false
+    }
+}
+
+/// The first field and the tail of the row at a place.
+#[inline(never)]
+fn key_at(index: &Index, place: u32) -> (i64, i64) {
+    let row = index.row_at(place);
+    (index.fields.lead().word(row), index.fields.tail(row) as i64)
+}
+
+/// Reads the keys at the places from `first` on.
 fn read_keys(context: &Context, index: &Index, first: u32, leads: &mut [i64], tails: &mut [i64]) {
-    let fields = &index.fields;
-    if SMALL || index.key.rows != 0 || leads.is_empty() {
+    if SMALL || leads.is_empty() {
         for ((place, lead), tail) in (first..).zip(leads).zip(tails) {
-            let row = index.row_at(place);
-            (*lead, *tail) = (fields.lead().word(row), fields.tail(row) as i64);
+            (*lead, *tail) = key_at(index, place);
         }
         return;
     }
-    let spare = &mut [0; BATCH];
+    let (kernels, spare) = (context.kernels, &mut [0; BATCH]);
+    let listed = index.listed_rows().map(|rows| part(rows, first as usize, leads.len()).certain());
+    // Tables that are nearly sorted have long stretches of rows in their own order.
+    let start = listed.and_then(|rows| rows.first().copied()).unwrap_or(first);
+    let scattered = listed.filter(|rows| !count_up_from(kernels, start, rows));
+    let mut read = |field: &FieldView, words: &mut [i64]| match scattered {
+        Some(rows) => field.words_in(rows, words),
+        None => field.words(kernels, start, words, spare),
+    };
     tails.fill(0);
-    for field in fields.all().iter().skip(1) {
-        field.words(context.kernels, first, leads, spare);
-        context.kernels.vectorized(
+    for field in index.fields.all().iter().skip(1) {
+        read(field, leads);
+        kernels.vectorized(
             #[inline(always)]
             || {
-                tails
-                    .iter_mut()
-                    .zip(&*leads)
-                    .for_each(|(tail, &word)| *tail = Tail::append(*tail as u64, word as i32) as i64)
+                for (tail, &word) in tails.iter_mut().zip(&*leads) {
+                    *tail = Tail::append(*tail as u64, word as i32) as i64;
+                }
             },
         );
     }
-    fields.lead().words(context.kernels, first, leads, spare);
+    read(index.fields.lead(), leads);
+}
+
+fn count_up_from(kernels: Kernels, start: u32, rows: &[u32]) -> bool {
+    kernels.vectorized(
+        #[inline(always)]
+        || rows.iter().enumerate().fold(0, |off, (at, row)| off | row ^ start.wrapping_add(at as u32)) == 0,
+    )
 }

@@ -21,7 +21,7 @@ impl Collect {
     #[inline(never)]
     pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
         let key_limit = bench.key_limit;
-        bench.with_batch(context, |context, batch, tools| {
+        bench.with_batches(context, |context, batch, tools| {
             let (list, fields) = (items::<u32>(context, tools.memory)?, &tools.index.fields);
             tools.entries.visit(context, batch, |context, entry| {
                 check_size(context, fields.parts(entry.value, &mut { KeyFields::NO_PARTS }), key_limit)?;

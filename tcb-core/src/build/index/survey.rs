@@ -19,7 +19,7 @@ impl Survey {
         Self { count: 0, least: i64::MAX, greatest: i64::MIN, descends: false, repeats: false };
 
     pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        bench.with_batch(context, |context, batch, _| {
+        bench.with_batches(context, |context, batch, _| {
             context.kernels.vectorized(
                 #[inline(always)]
                 || self.add(batch.words),
@@ -30,16 +30,18 @@ impl Survey {
 
     #[inline(always)]
     fn add(&mut self, words: &[i64]) {
-        let ([first, ..], [.., last]) = (words, words) else { return };
+        let ([first, later @ ..], [.., last]) = (words, words) else { return };
         // As long as the entries ascend, the greatest so far is the one before.
-        let (mut descends, mut repeats) =
-            (self.count > 0 && *first < self.greatest, self.count > 0 && *first == self.greatest);
+        self.descends |= self.count > 0 && *first < self.greatest;
+        self.repeats |= self.count > 0 && *first == self.greatest;
         if !self.descends {
-            for (before, word) in words.iter().zip(words.iter().skip(1)) {
-                (descends, repeats) = (descends | (word < before), repeats | (word == before));
+            // Counts stay in vectors where flags would not.
+            let (mut descents, mut repeats) = (0u64, 0u64);
+            for (before, word) in words.iter().zip(later) {
+                (descents, repeats) = (descents + u64::from(word < before), repeats + u64::from(word == before));
             }
+            (self.descends, self.repeats) = (descents > 0, self.repeats || repeats > 0);
         }
-        (self.descends, self.repeats) = (self.descends | descends, self.repeats | repeats);
         let (mut least, mut greatest) = (self.least.min(*first), self.greatest.max(*last));
         if self.descends {
             for &word in words {
