@@ -6,7 +6,7 @@ use super::window::{Memo, WINDOW_WORDS};
 use crate::kernels::{CHUNK, SMALL, head};
 use crate::terms::format::Element;
 use crate::terms::{ErrorKind, KeyValue, Shown, ValueType};
-use crate::view::{FieldView, KeyFields, KeyPart};
+use crate::view::{FieldView, KeyFields, KeyPart, Makeup};
 use crate::wire::{Context, Failed, Outcome};
 
 pub const BATCH: usize = WINDOW_WORDS / 2;
@@ -109,7 +109,7 @@ impl Entries {
         let mut count = (lead.rows() - first as usize).min(BATCH);
         let (words, rows) = (&mut room.words[..count], &mut room.rows[..count]);
         self.row += count as u32;
-        if count > 0 && fields.all().len() == 1 && lead.has_words() {
+        if count > 0 && fields.has_words() {
             lead.words(context.kernels, first, words, &mut room.values);
         }
         context.kernels.ramp(rows, first.wrapping_sub(1), 1);
@@ -175,9 +175,9 @@ fn is_entry(fields: &KeyFields, row: u32, value: u32) -> bool {
 
 /// The memo, if the key is a string that some values share.
 #[inline(always)]
-pub fn memo_for<'m>(fields: &KeyFields, memo: &'m mut Option<Memo>) -> Option<&'m mut Memo> {
+pub fn memo_for<'m>(makeup: Makeup, fields: &KeyFields, memo: &'m mut Option<Memo>) -> Option<&'m mut Memo> {
     let record = fields.lead().record;
-    let is_text = fields.all().len() == 1 && record.of.value.element() == Element::String;
+    let is_text = makeup != Makeup::Integer && fields.has_words() && record.of.value.element() == Element::String;
     (!SMALL && is_text && record.entries < record.values).then(|| memo.get_or_insert_with(Memo::new))
 }
 

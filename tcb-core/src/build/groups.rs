@@ -5,7 +5,7 @@ use super::window::Memo;
 use crate::image::bitmap::Cell;
 use crate::image::{Finder, KeyRecord, bitmap};
 use crate::kernels::{SMALL, head};
-use crate::view::{Index, KeyFields};
+use crate::view::{Index, KeyFields, Makeup};
 use crate::wire::{Context, OrInternal, Outcome};
 
 /// The group of a key that the index lacks. No list is long enough to have this place.
@@ -21,27 +21,16 @@ pub fn find_groups(
     (source, index): (&KeyFields, &Index),
     memo: &mut Option<Memo>,
 ) -> Outcome {
-    if SMALL || !source.is_integer() || !index.fields.is_integer() || index.key.finder == Finder::Sorted {
-        let (mut memo, mut count) = (memo_for(source, memo), 0);
-        let stop = Entries::stop_for(context);
-        while let Some(entry) = batch.get(count)
-            && entries.may_visit(context, stop, entry)
-        {
-            let group = group_of(context, source, index, memo.as_deref_mut(), entry);
-            *batch.words.get_mut(count).or_internal(context)? = group.into();
-            count += 1;
-        }
-        batch.words = head(core::mem::take(&mut batch.words), count);
-        return Ok(());
-    }
-    context.spend(batch.words.len());
-    let (words, KeyRecord { first, span, finder_at, .. }) = (&mut *batch.words, index.key);
-    match index.key.finder {
-        Finder::Counting => context.kernels.vectorized(
+    let KeyRecord { finder, first, span, finder_at, .. } = index.key;
+    let is_alike = !SMALL && source.makeup() == index.fields.makeup();
+    let (makeup, words) = (if is_alike { source.makeup() } else { Makeup::Any }, &mut *batch.words);
+    context.spend(words.len());
+    match (finder, makeup) {
+        (Finder::Counting, Makeup::Integer) => context.kernels.vectorized(
             #[inline(always)]
             || subtract(words, first, span),
         ),
-        Finder::Bitmap => {
+        (Finder::Bitmap, Makeup::Integer) => {
             let cells = bitmap::cells(index.bytes(), finder_at, span).or_internal(context)?;
             context.kernels.vectorized(
                 #[inline(always)]
@@ -49,9 +38,11 @@ pub fn find_groups(
             );
         }
         _ => {
-            for word in words {
-                *word = index.probe_integer(*word).unwrap_or(NO_GROUP).into();
-            }
+            let count = if finder == Finder::Hashed { makeup } else { Makeup::Any }.specialize(
+                #[inline(always)]
+                |makeup| search(context, entries, batch, (source, index), makeup, memo),
+            );
+            batch.words = head(core::mem::take(&mut batch.words), count);
         }
     }
     Ok(())
@@ -80,26 +71,40 @@ fn rank(words: &mut [i64], first: i64, cells: &[Cell]) {
     }
 }
 
-/// The way that serves every key.
+/// The way for finders that compare keys. Returns how many entries the step had time for.
 #[inline(always)]
-fn group_of(
+fn search(
     context: &mut Context,
-    source: &KeyFields,
-    index: &Index,
-    memo: Option<&mut Memo>,
-    entry: Entry,
-) -> u32 {
-    if let Some(group) = memo.as_ref().and_then(|memo| memo.get(entry.word)) {
-        return group;
-    }
-    let mut room = KeyFields::NO_PARTS;
-    let parts = source.parts(entry.value, &mut room);
+    entries: &mut Entries,
+    batch: &mut Batch,
+    (source, index): (&KeyFields, &Index),
+    makeup: Makeup,
+    memo: &mut Option<Memo>,
+) -> usize {
+    let (stop, mut memo) = (Entries::stop_for(context), memo_for(makeup, source, memo));
     let comparisons =
         if index.key.finder == Finder::Sorted { 32 - index.key.span.leading_zeros() as usize } else { 2 };
-    context.spend(work_of(parts).saturating_mul(comparisons));
-    let Some(group) = index.locate(parts) else { return NO_GROUP };
-    if let Some(memo) = memo {
-        memo.put(entry.word, group);
+    // A run of one value is looked up once.
+    let (has_runs, mut word_before, mut group) = (source.has_words(), None, NO_GROUP);
+    for (count, ((word, &row), &value)) in batch.words.iter_mut().zip(batch.rows).zip(batch.values).enumerate() {
+        if !has_runs || word_before.replace(*word) != Some(*word) {
+            if !entries.may_visit(context, stop, Entry { word: *word, row, value }) {
+                return count;
+            }
+            if let Some(known) = memo.as_ref().and_then(|memo| memo.get(*word)) {
+                group = known;
+            } else {
+                let mut room = KeyFields::NO_PARTS;
+                let parts = source.parts_as(makeup, value, *word, &mut room);
+                context.spend(work_of(parts).saturating_mul(comparisons));
+                let found = if makeup == Makeup::Any { index.locate(parts) } else { index.probe(makeup, parts) };
+                group = found.unwrap_or(NO_GROUP);
+                if let Some((memo, found)) = memo.as_mut().zip(found) {
+                    memo.put(*word, found);
+                }
+            }
+        }
+        *word = group.into();
     }
-    group
+    batch.words.len()
 }

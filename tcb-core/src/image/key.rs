@@ -14,6 +14,7 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
+use super::buckets::Buckets;
 use crate::terms::Key;
 
 /// How a value finds its group.
@@ -78,7 +79,9 @@ pub struct KeyRecord {
     pub ordered: bool,
     /// Some group has more rows than [`Tail::LONGEST_SCAN`].
     pub has_long_groups: bool,
-    unused: [u8; 3],
+    /// The key is a string that no two entries of its dictionary share, so that its words tell the groups apart.
+    pub has_distinct_entries: bool,
+    unused: [u8; 2],
 }
 
 impl KeyRecord {
@@ -101,7 +104,8 @@ impl KeyRecord {
             hashed: key.hashed,
             ordered: key.ordered,
             has_long_groups: false,
-            unused: [0; 3],
+            has_distinct_entries: false,
+            unused: [0; 2],
         }
     }
 
@@ -114,6 +118,12 @@ impl KeyRecord {
     /// Whether the index may be chosen by the values, which must then be integers of one field.
     pub fn is_free_to_count(&self) -> bool {
         self.field_count == 1 && !self.hashed && !self.ordered
+    }
+
+    /// The table of a hashed finder.
+    #[inline(always)]
+    pub fn buckets(&self) -> Buckets {
+        Buckets { at: self.finder_at, count: self.span, width: self.witness_width }
     }
 
     /// How far an integer lies past `first`, if the finder covers it.

@@ -333,6 +333,16 @@ impl<'a> FieldView<'a> {
         }
     }
 
+    /// The value with this number, in a field of strings.
+    #[inline(always)]
+    pub(super) fn text(&self, value: u32) -> &'a [u8] {
+        let is_text = self.record.of.value == ValueType::Str;
+        match is_text.then(|| self.part_of(ValueType::Str, self.value(ValueType::Str, self.slot_of(value)))) {
+            Some(KeyPart::Bytes(text)) => text,
+            _ => None.certain(),
+        }
+    }
+
     #[inline(never)]
     fn any_part_in(&self, at: usize) -> KeyPart<'a> {
         self.part_of(self.record.of.value, self.value(self.record.of.value, at))

@@ -3,11 +3,11 @@
 use core::ops::Range;
 
 use super::field::FieldView;
-use super::key_fields::KeyFields;
+use super::key_fields::{KeyFields, Makeup};
 use super::key_part::{KeyPart, Lookup};
 use super::matches::Matches;
-use crate::image::buckets::{Buckets, Probe};
-use crate::image::{Finder, Image, KeyRecord, Tail, bitmap, hash, numbers};
+use crate::image::buckets::Probe;
+use crate::image::{Finder, Image, KeyRecord, Tail, bitmap, numbers};
 use crate::kernels::{SMALL, part, partition_point, read};
 use crate::terms::Impossible;
 
@@ -111,9 +111,7 @@ impl<'a> Index<'a> {
     #[inline(never)]
     pub(crate) fn locate(&self, parts: &[KeyPart]) -> Option<u32> {
         match (self.key.finder, parts) {
-            (Finder::Hashed, _) => {
-                self.probe(KeyPart::hash_all(parts), |witness| self.fields.starts_with(witness, parts))
-            }
+            (Finder::Hashed, _) => self.probe(Makeup::Any, parts),
             (Finder::Sorted, _) => {
                 let group = self.lower_bound(parts);
                 let witness = (group < self.key.span).then(|| self.witness(group))?;
@@ -129,30 +127,17 @@ impl<'a> Index<'a> {
     fn locate_integer(&self, value: i64) -> Option<u32> {
         match self.key.finder {
             Finder::Counting | Finder::Bitmap if !SMALL => self.rank(value),
-            Finder::Hashed if !SMALL => self.probe_integer(value),
+            Finder::Hashed if !SMALL => self.probe(Makeup::Integer, &[KeyPart::Int(value)]),
             _ => self.locate(&[KeyPart::Int(value)]),
         }
-    }
-
-    /// [`locate`](Self::locate) for a hashed key of one integer.
-    #[inline(always)]
-    pub(crate) fn probe_integer(&self, value: i64) -> Option<u32> {
-        self.probe(
-            hash::with_word(0, value as u64),
-            #[inline(always)]
-            |witness| self.fields.lead().word(witness) == value,
-        )
     }
 
     /// [`locate`](Self::locate) for a key of one string or uuid.
     #[inline(never)]
     fn locate_bytes(&self, bytes: &[u8]) -> Option<u32> {
-        if self.key.finder != Finder::Hashed {
-            return self.locate(&[KeyPart::Bytes(bytes)]);
-        }
-        self.probe(hash::with_bytes(0, bytes), |witness| {
-            self.fields.starts_with(witness, &[KeyPart::Bytes(bytes)])
-        })
+        let parts = &[KeyPart::Bytes(bytes)];
+        let is_common = self.key.finder == Finder::Hashed && self.fields.makeup() == Makeup::Text;
+        if is_common { self.probe(Makeup::Text, parts) } else { self.locate(parts) }
     }
 
     /// [`locate`](Self::locate) with a counting finder or a bitmap.
@@ -166,12 +151,16 @@ impl<'a> Index<'a> {
         Some(group)
     }
 
+    /// [`locate`](Self::locate) with a hash table.
     #[inline(always)]
-    fn probe(&self, hash: u64, is_key: impl FnMut(u32) -> bool) -> Option<u32> {
-        let buckets = Buckets { at: self.key.finder_at, count: self.key.span, width: self.key.witness_width };
-        let Probe::Found { slot, witness } = buckets.probe(self.bytes(), hash, is_key).certain() else {
-            return None;
-        };
+    pub(crate) fn probe(&self, makeup: Makeup, parts: &[KeyPart]) -> Option<u32> {
+        let probe = self.key.buckets().probe(
+            self.bytes(),
+            KeyPart::hash_all(parts),
+            #[inline(always)]
+            |witness| self.fields.starts_with(makeup, witness, parts),
+        );
+        let Probe::Found { slot, witness } = probe.certain() else { return None };
         Some(if self.key.starts == 0 { witness } else { slot })
     }
 

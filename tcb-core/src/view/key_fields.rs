@@ -6,10 +6,30 @@ use super::field::FieldView;
 use super::key_part::KeyPart;
 use crate::image::{Image, KeyRecord, Tail};
 use crate::kernels::{SMALL, head};
-use crate::terms::Key;
+use crate::terms::{Key, ValueType};
 
 /// Room for the parts of one key.
 pub type Parts<'a> = [KeyPart<'a>; Key::MAX_FIELDS];
+
+/// What a key is made of. Where this is a constant, the compiler leaves out the questions about types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Makeup {
+    Integer,
+    Text,
+    Any,
+}
+
+impl Makeup {
+    /// Compiles `work` once for each makeup. It should be `#[inline(always)]`.
+    #[inline(always)]
+    pub fn specialize<R>(self, mut work: impl FnMut(Self) -> R) -> R {
+        match self {
+            Self::Integer if !SMALL => work(Self::Integer),
+            Self::Text if !SMALL => work(Self::Text),
+            _ => work(Self::Any),
+        }
+    }
+}
 
 /// Their values go by number, as [`FieldView::values_of`] counts them. Only a key of one field can be an array.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +74,21 @@ impl<'a> KeyFields<'a> {
         self.count == 1 && self.lead().record.of.value.is_integer()
     }
 
+    #[inline(always)]
+    pub fn makeup(&self) -> Makeup {
+        match self.lead().record.of.value {
+            _ if self.is_integer() => Makeup::Integer,
+            ValueType::Str if self.count == 1 => Makeup::Text,
+            _ => Makeup::Any,
+        }
+    }
+
+    /// Whether the key is one field in which equal [`word`](FieldView::word)s are equal keys.
+    #[inline(always)]
+    pub fn has_words(&self) -> bool {
+        self.count == 1 && self.lead().has_words()
+    }
+
     /// Whether each row has exactly one key.
     #[inline]
     pub fn has_every_row(&self) -> bool {
@@ -73,6 +108,17 @@ impl<'a> KeyFields<'a> {
         head(room, self.count.into())
     }
 
+    /// [`parts`](Self::parts) for a key of this makeup, whose word has been read.
+    #[inline(always)]
+    pub fn parts_as<'r>(&self, makeup: Makeup, value: u32, word: i64, room: &'r mut Parts<'a>) -> &'r [KeyPart<'a>] {
+        room[0] = match makeup {
+            Makeup::Integer => KeyPart::Int(word),
+            Makeup::Text => KeyPart::Bytes(self.lead().text(value)),
+            Makeup::Any => return self.parts(value, room),
+        };
+        &room[..1]
+    }
+
     /// Orders the key of a value against `parts`, over as many fields as there are parts.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn compare(&self, value: u32, parts: &[KeyPart]) -> Ordering {
@@ -87,13 +133,16 @@ impl<'a> KeyFields<'a> {
 
     /// Whether the key of a value starts with `parts`. Unequal strings are mostly told by their lengths.
     #[inline(always)]
-    pub fn starts_with(&self, value: u32, parts: &[KeyPart]) -> bool {
-        if SMALL {
-            return self.compare(value, parts).is_eq();
+    pub fn starts_with(&self, makeup: Makeup, value: u32, parts: &[KeyPart]) -> bool {
+        match (makeup, parts) {
+            _ if SMALL => return self.compare(value, parts).is_eq(),
+            (Makeup::Integer, &[KeyPart::Int(word)]) => return self.lead().word(value) == word,
+            (Makeup::Text, &[KeyPart::Bytes(text)]) => return is_same_text(self.lead().text(value), text),
+            _ => {}
         }
         for (field, part) in self.fields.iter().zip(parts) {
             let is_same = match (field.part_in(field.slot_of(value)), part) {
-                (KeyPart::Bytes(own), KeyPart::Bytes(other)) => own == *other,
+                (KeyPart::Bytes(own), KeyPart::Bytes(other)) => is_same_text(own, other),
                 (own, _) => own.compare(part).is_eq(),
             };
             if !is_same {
@@ -112,4 +161,10 @@ impl<'a> KeyFields<'a> {
         }
         tail
     }
+}
+
+/// The rows that share a dictionary's string have its address.
+#[inline(always)]
+fn is_same_text(a: &[u8], b: &[u8]) -> bool {
+    core::ptr::eq(a, b) || a == b
 }

@@ -22,7 +22,7 @@ mod values;
 pub use collections::{Entry, Map, Set};
 pub use field::FieldView;
 pub use index::Index;
-pub(crate) use key_fields::KeyFields;
+pub(crate) use key_fields::{KeyFields, Makeup};
 pub use key_part::{KeyPart, Lookup};
 pub use leaves::{Group, Leaves, Literal, flatten};
 pub use matches::Matches;

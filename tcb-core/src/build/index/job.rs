@@ -162,9 +162,8 @@ impl Indexing {
         if key.unique && !key.hashed && !key.ordered && shared::have_a_tail(fields) {
             let mut others =
                 (0..usize::MAX).map_while(|number| image.key(number)).inspect(|_| context.spend(1));
-            if let Some(lender) =
-                others.find(|other| (other.field_count, other.fields[0]) == (1, key.fields[0]))
-            {
+            let lender = others.find(|other| (other.field_count, other.fields[0]) == (1, key.fields[0]));
+            if let Some(lender) = lender.filter(|lender| record.of.value.is_integer() || lender.has_distinct_entries) {
                 key.borrow_index_of(lender);
                 self.pass = Pass::Share(Share::default());
                 // Groups of one row each need no check.
@@ -201,6 +200,7 @@ impl Indexing {
             }
             (Pass::Insert(_), Verdict::Unsuited) => self.start_sorting(site, context)?,
             (Pass::Insert(insert), _) => {
+                self.key.has_distinct_entries = insert.distinct == self.shape.strings;
                 self.start_lists(site, context, insert.distinct, self.key.span * SLOTS)?
             }
             (Pass::Collect(Collect { descends: true, .. }), _) => {
@@ -242,12 +242,17 @@ impl Indexing {
         // Only a witness tells a row that holds a key twice from two rows that hold it.
         let needs_witnesses = !self.shape.is_integer || unique && self.shape.is_array;
         if needs_witnesses || span / BITMAP_SPREAD > count + 32 {
-            let guess = if self.shape.strings > 0 { self.shape.strings } else { FIRST_CAPACITY };
-            return self.start_hashing(site, context, if unique { count } else { guess });
+            let capacity = match self.shape.strings {
+                _ if unique => count,
+                _ if self.shape.is_integer && !descends => count - repeats,
+                0 => FIRST_CAPACITY,
+                strings => strings,
+            };
+            return self.start_hashing(site, context, capacity);
         }
         (self.key.first, self.key.span, self.key.places) = (self.survey.least, span, count);
         self.lists.in_row_order = self.has_an_entry_a_row(site) && !descends;
-        if count == 0 || self.lists.in_row_order && !repeats && span == count {
+        if count == 0 || self.lists.in_row_order && repeats == 0 && span == count {
             return Ok(Pass::Done);
         }
         if !unique && span <= count / 2 + 16 {

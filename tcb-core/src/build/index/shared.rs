@@ -6,13 +6,13 @@ use bytemuck::must_cast_mut;
 
 use super::pass::{Bench, Verdict};
 use crate::build::entries::BATCH;
-use crate::image::Tail;
+use crate::image::{Tail, hash};
 use crate::kernels::{Kernels, SMALL, head, part};
 use crate::terms::{Impossible, ValueType};
 use crate::view::{FieldView, Index, KeyFields};
 use crate::wire::{Context, Outcome};
 
-/// Whether the fields are an integer and a tail.
+/// Whether the fields are an integer or a string, and a tail.
 pub fn have_a_tail(fields: &KeyFields) -> bool {
     let fits = |field: &FieldView| {
         !field.record.of.nullable
@@ -29,7 +29,7 @@ pub fn have_a_tail(fields: &KeyFields) -> bool {
     };
     match fields.all() {
         [lead, tail @ ..] => {
-            lead.record.of.value.is_integer() && matches!(tail.len(), 1 | 2) && tail.iter().all(fits)
+            lead.has_words() && matches!(tail.len(), 1 | 2) && tail.iter().all(fits)
         }
         [] => false,
     }
@@ -98,17 +98,16 @@ impl Stretch<'_> {
 
     /// The first place whose key an earlier one has.
     fn find_repeat(&self, context: &mut Context) -> Option<u32> {
-        // A tail above all others of its group is new. Those before the stretch are unknown, so may be anything.
         let ([first, leads @ ..], [_, tails @ ..]) = (self.leads, self.tails) else { return None };
-        let (mut lead_before, mut greatest) = (*first, u64::MAX);
+        // Each tail of a group sets one of 64 bits, and is new if that was clear. Those before the stretch set all.
+        let (mut lead_before, mut seen) = (*first, u64::MAX);
         for (at, (&lead, &tail)) in (1..).zip(leads.iter().zip(tails)) {
-            if (lead == lead_before) & (tail as u64 <= greatest) {
-                if self.came_before(context, at, lead, tail) {
-                    return Some(self.first + at as u32);
-                }
-            } else {
-                (lead_before, greatest) = (lead, tail as u64);
+            seen = core::hint::select_unpredictable(lead == lead_before, seen, 0);
+            let bit = 1 << (hash::with_word(0, tail as u64) >> (u64::BITS - 6));
+            if seen & bit != 0 && self.came_before(context, at, lead, tail) {
+                return Some(self.first + at as u32);
             }
+            (lead_before, seen) = (lead, seen | bit);
         }
         None
     }

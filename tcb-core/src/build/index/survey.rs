@@ -10,13 +10,13 @@ pub struct Survey {
     pub greatest: i64,
     /// Some entry is below the one before it.
     pub descends: bool,
-    /// Some entry equals the one before it.
-    pub repeats: bool,
+    /// The entries that equal the one before them, counted until one descends.
+    pub repeats: u32,
 }
 
 impl Survey {
     pub const NEW: Self =
-        Self { count: 0, least: i64::MAX, greatest: i64::MIN, descends: false, repeats: false };
+        Self { count: 0, least: i64::MAX, greatest: i64::MIN, descends: false, repeats: 0 };
 
     pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
         bench.with_batches(context, |context, batch, _| {
@@ -33,14 +33,14 @@ impl Survey {
         let ([first, later @ ..], [.., last]) = (words, words) else { return };
         // As long as the entries ascend, the greatest so far is the one before.
         self.descends |= self.count > 0 && *first < self.greatest;
-        self.repeats |= self.count > 0 && *first == self.greatest;
+        self.repeats += u32::from(self.count > 0 && *first == self.greatest);
         if !self.descends {
             // Counts stay in vectors where flags would not.
             let (mut descents, mut repeats) = (0u64, 0u64);
             for (before, word) in words.iter().zip(later) {
                 (descents, repeats) = (descents + u64::from(word < before), repeats + u64::from(word == before));
             }
-            (self.descends, self.repeats) = (descents > 0, self.repeats || repeats > 0);
+            (self.descends, self.repeats) = (descents > 0, self.repeats + repeats as u32);
         }
         let (mut least, mut greatest) = (self.least.min(*first), self.greatest.max(*last));
         if self.descends {
