@@ -70,7 +70,7 @@ template <class Row, Layout L, size_t K, size_t... Place> class Index<Row, L, K,
     static constexpr bool is_array = ((FieldAt<Place>::field.shape | ...) & TCB_ARRAY) != 0;
     static constexpr bool is_searched = Key::is_ordered || (std::is_floating_point_v<typename FieldAt<Place>::Value> || ...);
     static constexpr bool can_rank = Key::size == 1 && is_integer<0>;
-    static constexpr bool can_have_tail = is_unique && Key::size > 1 && (is_integer<Place> && ...);
+    static constexpr bool can_have_tail = is_unique && Key::size > 1 && ((Place == 0 || is_integer<Place>) && ...);
 
 public:
     TCB_INLINE Index(const tcb_table& table, const KeyRecord& key) : table_(table), key_(key), rows_(table) {}
@@ -135,14 +135,18 @@ private:
 
     template <class Lead, class... Rest> TCB_INLINE Bounds places_with(Lead lead, Rest... rest) const {
         if constexpr (can_have_tail) {
-            if (key_.tail != Tail::none) return place_with_tail(places_of(group_of_integer(lead)), lead, rest...);
+            if (key_.tail != Tail::none) return place_with_tail(places_of(group_of(lead)), lead, rest...);
         }
-        if constexpr (can_rank) return places_of(group_of_integer(lead));
+        if constexpr (can_rank) return places_of(group_of(lead));
         else return places_of(group_by_hash(std::index_sequence<Place...>{}, lead, rest...));
     }
 
-    TCB_INLINE uint32_t group_of_integer(int64_t value) const {
-        return key_.finder == Finder::hashed ? group_by_hash(std::index_sequence<0>{}, value) : rank(rows_.image(), key_, value);
+    // In a finder that covers only the first field.
+    template <class Lead> TCB_INLINE uint32_t group_of(Lead value) const {
+        if constexpr (is_integer<0>) {
+            if (key_.finder != Finder::hashed) return rank(rows_.image(), key_, value);
+        }
+        return group_by_hash(std::index_sequence<0>{}, value);
     }
 
     template <size_t... At, class... Parts> TCB_INLINE uint32_t group_by_hash(std::index_sequence<At...>, Parts... parts) const {

@@ -5,7 +5,7 @@ use super::window::Memo;
 use crate::image::bitmap::Cell;
 use crate::image::{Finder, KeyRecord, bitmap};
 use crate::kernels::{SMALL, head};
-use crate::view::{Index, KeyFields, Makeup};
+use crate::view::{Index, KeyFields, KeyPart, Makeup};
 use crate::wire::{Context, OrInternal, Outcome};
 
 /// The group of a key that the index lacks. No list is long enough to have this place.
@@ -37,11 +37,19 @@ pub fn find_groups(
                 || rank(words, first, cells),
             );
         }
-        _ => {
-            let count = if finder == Finder::Hashed { makeup } else { Makeup::Any }.specialize(
+        (Finder::Hashed, Makeup::Integer) => {
+            context.spend(2 * words.len());
+            context.kernels.vectorized(
                 #[inline(always)]
-                |makeup| search(context, entries, batch, (source, index), makeup, memo),
+                || probe(words, index),
             );
+        }
+        _ => {
+            let count = if (finder, makeup) == (Finder::Hashed, Makeup::Text) {
+                search(context, entries, batch, (source, index), Makeup::Text, memo)
+            } else {
+                search(context, entries, batch, (source, index), Makeup::Any, memo)
+            };
             batch.words = head(core::mem::take(&mut batch.words), count);
         }
     }
@@ -71,7 +79,21 @@ fn rank(words: &mut [i64], first: i64, cells: &[Cell]) {
     }
 }
 
-/// The way for finders that compare keys. Returns how many entries the step had time for.
+/// A run of one value is looked up once.
+#[inline(always)]
+fn probe(words: &mut [i64], index: &Index) {
+    let Some(first) = words.first() else { return };
+    let (mut word_before, mut group) = (!first, NO_GROUP);
+    for word in words {
+        if *word != word_before {
+            word_before = *word;
+            group = index.probe(Makeup::Integer, &[KeyPart::Int(*word)]).unwrap_or(NO_GROUP);
+        }
+        *word = group.into();
+    }
+}
+
+/// The way that serves every key. Returns how many entries the step had time for.
 #[inline(always)]
 fn search(
     context: &mut Context,
@@ -84,7 +106,6 @@ fn search(
     let (stop, mut memo) = (Entries::stop_for(context), memo_for(makeup, source, memo));
     let comparisons =
         if index.key.finder == Finder::Sorted { 32 - index.key.span.leading_zeros() as usize } else { 2 };
-    // A run of one value is looked up once.
     let (has_runs, mut word_before, mut group) = (source.has_words(), None, NO_GROUP);
     for (count, ((word, &row), &value)) in batch.words.iter_mut().zip(batch.rows).zip(batch.values).enumerate() {
         if !has_runs || word_before.replace(*word) != Some(*word) {

@@ -333,14 +333,17 @@ impl<'a> FieldView<'a> {
         }
     }
 
-    /// The value with this number, in a field of strings.
+    /// The value with this number, in a field of strings. `word` is its [`word`](Self::word), if that has been read.
     #[inline(always)]
-    pub(super) fn text(&self, value: u32) -> &'a [u8] {
-        let is_text = self.record.of.value == ValueType::Str;
-        match is_text.then(|| self.part_of(ValueType::Str, self.value(ValueType::Str, self.slot_of(value)))) {
-            Some(KeyPart::Bytes(text)) => text,
-            _ => None.certain(),
+    pub(super) fn text(&self, value: u32, word: Option<i64>) -> &'a [u8] {
+        if self.record.of.value != ValueType::Str {
+            return None.certain();
         }
+        let view = match word {
+            Some(code) if self.compact => widen(self.entry(code as u32)),
+            _ => self.value(ValueType::Str, self.slot_of(value)),
+        };
+        if let KeyPart::Bytes(text) = self.part_of(ValueType::Str, view) { text } else { None.certain() }
     }
 
     #[inline(never)]

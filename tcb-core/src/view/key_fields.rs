@@ -113,7 +113,7 @@ impl<'a> KeyFields<'a> {
     pub fn parts_as<'r>(&self, makeup: Makeup, value: u32, word: i64, room: &'r mut Parts<'a>) -> &'r [KeyPart<'a>] {
         room[0] = match makeup {
             Makeup::Integer => KeyPart::Int(word),
-            Makeup::Text => KeyPart::Bytes(self.lead().text(value)),
+            Makeup::Text => KeyPart::Bytes(self.lead().text(value, Some(word))),
             Makeup::Any => return self.parts(value, room),
         };
         &room[..1]
@@ -137,7 +137,7 @@ impl<'a> KeyFields<'a> {
         match (makeup, parts) {
             _ if SMALL => return self.compare(value, parts).is_eq(),
             (Makeup::Integer, &[KeyPart::Int(word)]) => return self.lead().word(value) == word,
-            (Makeup::Text, &[KeyPart::Bytes(text)]) => return is_same_text(self.lead().text(value), text),
+            (Makeup::Text, &[KeyPart::Bytes(text)]) => return is_same_text(self.lead().text(value, None), text),
             _ => {}
         }
         for (field, part) in self.fields.iter().zip(parts) {
