@@ -171,9 +171,9 @@ private:
     }
 
     // The fields after the first are one or two 32-bit integers, which compare as one number.
-    template <class... Parts> TCB_INLINE static uint64_t tail_of(Parts... parts) {
+    template <class Lead, class... Rest> TCB_INLINE static uint64_t tail_of(const Lead&, Rest... rest) {
         uint64_t tail = 0;
-        ((tail = Place == 0 ? 0 : tail << 32 | (static_cast<uint32_t>(parts) ^ 0x80000000u)), ...);
+        ((tail = tail << 32 | (static_cast<uint32_t>(rest) ^ 0x80000000u)), ...);
         return tail;
     }
 
@@ -182,9 +182,9 @@ private:
         return tail_of(unwrapped(rows_.template cell<Key::field(Place)>(row))...);
     }
 
-    template <class... Parts> TCB_INLINE Bounds place_with_tail(Bounds places, Parts... parts) const {
-        if (((Place != 0 && parts != static_cast<int32_t>(parts)) || ...) || places.start == places.end) return {};
-        const uint64_t wanted = tail_of(parts...);
+    template <class Lead, class... Rest> TCB_INLINE Bounds place_with_tail(Bounds places, Lead lead, Rest... rest) const {
+        if (((rest != static_cast<int32_t>(rest)) || ...) || places.start == places.end) return {};
+        const uint64_t wanted = tail_of(lead, rest...);
         uint32_t place = places.start;
         if (key_.tail == Tail::ascending) {
             for (uint32_t size = places.end - place; size > 1; size -= size / 2) {

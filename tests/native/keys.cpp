@@ -23,6 +23,7 @@ struct Row {
     tcb::Optional<int32_t> slot;
     bool flag;
     tcb::Array<int32_t> tags;
+    tcb::Str family;
 };
 
 constexpr auto tcb_describe(tcb::Type<Row>) {
@@ -30,15 +31,16 @@ constexpr auto tcb_describe(tcb::Type<Row>) {
     return tcb::describe("Row",
                          {TCB_FIELD(Row, id, 1), TCB_FIELD(Row, group, 2), TCB_FIELD(Row, member, 3), TCB_FIELD(Row, large, 4),
                           TCB_FIELD(Row, name, 5), TCB_FIELD(Row, kind, 6), TCB_FIELD(Row, uuid, 7), TCB_FIELD(Row, slot, 8),
-                          TCB_FIELD(Row, flag, 9), TCB_FIELD(Row, tags, 10)},
+                          TCB_FIELD(Row, flag, 9), TCB_FIELD(Row, tags, 10), TCB_FIELD(Row, family, 11)},
                          {Key{1}, Key{2}.many(), Key{4}, Key{5}, Key{6}.many(), Key{7}, Key{8}, Key{9}.many(), Key{10}.many(),
-                          Key{2, 3}, Key{2, 9, 3}, Key{6, 9}.many(), Key{3}.many().ordered()});
+                          Key{2, 3}, Key{2, 9, 3}, Key{6, 9}.many(), Key{3}.many().ordered(), Key{11}.many(), Key{11, 3}});
 }
 
-// Writes a file whose columns are all RAW, with tags from 1.
+// Writes a file whose columns are RAW or a dictionary, with tags from 1.
 class Writer {
 public:
     enum Wire : char { flag = 1, i32 = 2, i64 = 3, text = 6, uuid = 7, array = 0x10, optional = 0x40 };
+    enum Encoding : char { raw = 0, dictionary = 5 };
 
     explicit Writer(size_t rows) : rows_(rows) {}
 
@@ -50,9 +52,9 @@ public:
     }
     static std::string counted(const std::string& bytes) { return counter(bytes.size()) + bytes; }
 
-    template <class Cell> void add(int wire, Cell cell, std::string block = {}) {
+    template <class Cell> void add(int wire, Cell cell, std::string block = {}, Encoding encoding = raw) {
         for (size_t row = 0; row != rows_; ++row) block += cell(row);
-        descriptors_ += counter(++columns_) + static_cast<char>(wire) + '\0' + fixed(static_cast<uint32_t>(block.size()));
+        descriptors_ += counter(++columns_) + static_cast<char>(wire) + static_cast<char>(encoding) + fixed(static_cast<uint32_t>(block.size()));
         blocks_ += block;
     }
 
@@ -93,6 +95,10 @@ std::string file_of(const Shape& shape) {
     out.add(Writer::i32 | Writer::optional, [&](size_t row) { return spaced(order[row]); }, '\0' + std::string((shape.rows + 7) / 8, '\x5B'));
     out.add(Writer::flag, [&](size_t row) { return Writer::fixed(order[row] % shape.run > 1); });
     out.add(Writer::i32 | Writer::array, [&](size_t row) { return Writer::counter(2) + spaced(row / 2) + spaced(order[row]); });
+    const size_t family_count = (shape.rows + shape.run - 1) / shape.run;
+    std::string families = Writer::counter(family_count);
+    for (size_t number = 0; number != family_count; ++number) families += Writer::counted("family " + std::to_string(number));
+    out.add(Writer::text, [&](size_t row) { return Writer::counter(order[row] / shape.run); }, families, Writer::dictionary);
     return out.file();
 }
 
@@ -100,7 +106,7 @@ std::string file_of(const Shape& shape) {
 using Form = std::tuple<Finder, bool, bool, Tail>;
 std::set<Form> forms;
 std::set<int> witness_widths;
-size_t hits = 0, misses = 0;
+size_t shared_by_strings = 0, hits = 0, misses = 0;
 
 template <size_t K, class Table, class... Values> void agree(const Table& table, const Values&... values) {
     const tcb_key_part parts[] = {tcb::detail::raw_part(tcb::detail::key_part(values))...};
@@ -129,10 +135,15 @@ template <Layout L> void lookups_agree(const std::string& file) {
         if (key.finder == Finder::hashed) witness_widths.insert(key.witness_width);
     }
 
+    // A key that starts with a string of a dictionary shares that string's index.
+    const auto& shared = tcb::detail::image_of(table.raw()).key(14);
+    shared_by_strings += shared.tail != Tail::none && shared.starts != 0;
+
     const auto ids = table.column(&Row::id), groups = table.column(&Row::group), members = table.column(&Row::member);
     const auto kinds = table.column(&Row::kind);
     for (size_t row = 0; row < table.size(); row += 1 + table.size() / 1000) {
         const bool flag = table.column(&Row::flag)[row];
+        EXPECT(table.template find_row<14>(table.column(&Row::family)[row], members[row]) == row);
         EXPECT(table.find_row(ids[row]) == row && table.template find_row<9>(groups[row], members[row]) == row);
         for (const int64_t off : {int64_t{0}, int64_t{1}, int64_t{-1}, int64_t{1} << 32}) {
             std::string name{table.column(&Row::name)[row]}, kind{kinds.string(kinds[row])};
@@ -152,6 +163,8 @@ template <Layout L> void lookups_agree(const std::string& file) {
             agree<10>(table, groups[row], flag, members[row] + off);
             agree<11>(table, kind, flag);
             agree<12>(table, members[row] + off);
+            agree<14>(table, table.column(&Row::family)[row].view(), members[row] + off);
+            agree<14>(table, kind, members[row]);
         }
     }
     for (const int64_t far_off : {INT64_MIN, int64_t{0}, INT64_MAX}) agree<0>(table, far_off), agree<9>(table, far_off, 0);
@@ -183,7 +196,7 @@ int main() {
         context = "form " + std::to_string(&form - wanted);
         EXPECT(forms.count(form) == 1);
     }
-    EXPECT(witness_widths == std::set<int>{1, 2, 3} && hits > 10000 && misses > 10000);
+    EXPECT(witness_widths == std::set<int>{1, 2, 3} && shared_by_strings > 0 && hits > 10000 && misses > 10000);
 
     const tcb::Table<Row, Layout::compact> empty;
     EXPECT(empty.find_row(0) == tcb::no_row && empty.find_rows<3>("").empty() && empty.find_row<9>(0, 0) == tcb::no_row);

@@ -177,7 +177,8 @@ fn is_entry(fields: &KeyFields, row: u32, value: u32) -> bool {
 #[inline(always)]
 pub fn memo_for<'m>(makeup: Makeup, fields: &KeyFields, memo: &'m mut Option<Memo>) -> Option<&'m mut Memo> {
     let record = fields.lead().record;
-    let is_text = makeup != Makeup::Integer && fields.has_words() && record.of.value.element() == Element::String;
+    let is_text =
+        makeup != Makeup::Integer && fields.has_words() && record.of.value.element() == Element::String;
     (!SMALL && is_text && record.entries < record.values).then(|| memo.get_or_insert_with(Memo::new))
 }
 

@@ -107,7 +107,9 @@ fn search(
     let comparisons =
         if index.key.finder == Finder::Sorted { 32 - index.key.span.leading_zeros() as usize } else { 2 };
     let (has_runs, mut word_before, mut group) = (source.has_words(), None, NO_GROUP);
-    for (count, ((word, &row), &value)) in batch.words.iter_mut().zip(batch.rows).zip(batch.values).enumerate() {
+    for (count, ((word, &row), &value)) in
+        batch.words.iter_mut().zip(batch.rows).zip(batch.values).enumerate()
+    {
         if !has_runs || word_before.replace(*word) != Some(*word) {
             if !entries.may_visit(context, stop, Entry { word: *word, row, value }) {
                 return count;
@@ -118,7 +120,8 @@ fn search(
                 let mut room = KeyFields::NO_PARTS;
                 let parts = source.parts_as(makeup, value, *word, &mut room);
                 context.spend(work_of(parts).saturating_mul(comparisons));
-                let found = if makeup == Makeup::Any { index.locate(parts) } else { index.probe(makeup, parts) };
+                let found =
+                    if makeup == Makeup::Any { index.locate(parts) } else { index.probe(makeup, parts) };
                 group = found.unwrap_or(NO_GROUP);
                 if let Some((memo, found)) = memo.as_mut().zip(found) {
                     memo.put(*word, found);

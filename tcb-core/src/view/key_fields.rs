@@ -110,7 +110,13 @@ impl<'a> KeyFields<'a> {
 
     /// [`parts`](Self::parts) for a key of this makeup, whose word has been read.
     #[inline(always)]
-    pub fn parts_as<'r>(&self, makeup: Makeup, value: u32, word: i64, room: &'r mut Parts<'a>) -> &'r [KeyPart<'a>] {
+    pub fn parts_as<'r>(
+        &self,
+        makeup: Makeup,
+        value: u32,
+        word: i64,
+        room: &'r mut Parts<'a>,
+    ) -> &'r [KeyPart<'a>] {
         room[0] = match makeup {
             Makeup::Integer => KeyPart::Int(word),
             Makeup::Text => KeyPart::Bytes(self.lead().text(value, Some(word))),
@@ -137,7 +143,9 @@ impl<'a> KeyFields<'a> {
         match (makeup, parts) {
             _ if SMALL => return self.compare(value, parts).is_eq(),
             (Makeup::Integer, &[KeyPart::Int(word)]) => return self.lead().word(value) == word,
-            (Makeup::Text, &[KeyPart::Bytes(text)]) => return is_same_text(self.lead().text(value, None), text),
+            (Makeup::Text, &[KeyPart::Bytes(text)]) => {
+                return is_same_text(self.lead().text(value, None), text);
+            }
             _ => {}
         }
         for (field, part) in self.fields.iter().zip(parts) {

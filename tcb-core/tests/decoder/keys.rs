@@ -165,6 +165,27 @@ fn several_integers_in_groups_of_any_order_and_length() {
 }
 
 #[test]
+fn a_string_and_an_integer() {
+    let mut rng = Rng::with_seed(9);
+    for group in [1, 5, 40] {
+        let mut rows: Vec<_> = (0..900).map(|n| (format!("name {}", n / group), n % group)).collect();
+        for disorder in 0..3 {
+            match disorder {
+                1 => rng.shuffle(&mut rows),
+                2 => rows[700] = rows[rng.usize(..700)].clone(),
+                _ => {}
+            }
+            let columns = vec![
+                Column::new(1, Values::strings(rows.iter().map(|row| row.0.as_str()))),
+                Column::new(2, Values::I32(rows.iter().map(|row| row.1).collect())),
+            ];
+            let keys: Vec<_> = rows.iter().map(|row| vec![row.0.as_str().into(), row.1.into()]).collect();
+            check(columns, &keys, &[vec!["name 0".into(), group.into()], vec!["name".into(), 0.into()]]);
+        }
+    }
+}
+
+#[test]
 fn row_numbers_of_three_bytes() {
     let mut ids: Vec<_> = (0..70_000).collect();
     Rng::with_seed(8).shuffle(&mut ids);

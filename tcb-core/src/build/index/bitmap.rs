@@ -13,7 +13,8 @@ pub fn mark(context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
             #[inline(always)]
             || set_bits(cells, batch.words, first, unique),
         );
-        let verdict = |count| batch.get(count).map_or(Verdict::Working, |entry| Verdict::Duplicate(entry.value));
+        let verdict =
+            |count| batch.get(count).map_or(Verdict::Working, |entry| Verdict::Duplicate(entry.value));
         marked.map(verdict).or_internal(context)
     })
 }

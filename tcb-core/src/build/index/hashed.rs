@@ -78,7 +78,9 @@ impl Insert {
                         return Ok(Verdict::Unsuited);
                     }
                 }
-                Probe::Found { witness, .. } if key.unique && !fields.lead().values_of(entry.row).contains(&witness) => {
+                Probe::Found { witness, .. }
+                    if key.unique && !fields.lead().values_of(entry.row).contains(&witness) =>
+                {
                     return Ok(Verdict::Duplicate(entry.value));
                 }
                 Probe::Found { .. } => {}

@@ -163,7 +163,9 @@ impl Indexing {
             let mut others =
                 (0..usize::MAX).map_while(|number| image.key(number)).inspect(|_| context.spend(1));
             let lender = others.find(|other| (other.field_count, other.fields[0]) == (1, key.fields[0]));
-            if let Some(lender) = lender.filter(|lender| record.of.value.is_integer() || lender.has_distinct_entries) {
+            if let Some(lender) =
+                lender.filter(|lender| record.of.value.is_integer() || lender.has_distinct_entries)
+            {
                 key.borrow_index_of(lender);
                 self.pass = Pass::Share(Share::default());
                 // Groups of one row each need no check.

@@ -66,7 +66,11 @@ impl Words<'_> {
     /// Runs `work` in a copy of its own for lists without stamps, which is then a tighter loop.
     #[inline(always)]
     fn run(mut self, work: impl Fn(&mut Words) -> Option<()>) -> Option<()> {
-        if !SMALL && self.stamps.is_empty() { work(&mut Words { stamps: &mut [], ..self }) } else { work(&mut self) }
+        if !SMALL && self.stamps.is_empty() {
+            work(&mut Words { stamps: &mut [], ..self })
+        } else {
+            work(&mut self)
+        }
     }
 }
 

@@ -28,9 +28,7 @@ pub fn have_a_tail(fields: &KeyFields) -> bool {
             )
     };
     match fields.all() {
-        [lead, tail @ ..] => {
-            lead.has_words() && matches!(tail.len(), 1 | 2) && tail.iter().all(fits)
-        }
+        [lead, tail @ ..] => lead.has_words() && matches!(tail.len(), 1 | 2) && tail.iter().all(fits),
         [] => false,
     }
 }

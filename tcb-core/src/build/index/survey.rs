@@ -15,8 +15,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub const NEW: Self =
-        Self { count: 0, least: i64::MAX, greatest: i64::MIN, descends: false, repeats: 0 };
+    pub const NEW: Self = Self { count: 0, least: i64::MAX, greatest: i64::MIN, descends: false, repeats: 0 };
 
     pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
         bench.with_batches(context, |context, batch, _| {
@@ -38,7 +37,8 @@ impl Survey {
             // Counts stay in vectors where flags would not.
             let (mut descents, mut repeats) = (0u64, 0u64);
             for (before, word) in words.iter().zip(later) {
-                (descents, repeats) = (descents + u64::from(word < before), repeats + u64::from(word == before));
+                (descents, repeats) =
+                    (descents + u64::from(word < before), repeats + u64::from(word == before));
             }
             (self.descends, self.repeats) = (descents > 0, self.repeats + repeats as u32);
         }
