@@ -29,8 +29,16 @@ pub fn check(file: &File<'_>, limits: Limits) -> Result<()> {
     Ok(())
 }
 
+/// How many rows of these columns to decode at a time, so that a batch is small even if its arrays are long.
+pub fn rows_in_a_batch(plans: &[Plan<'_>]) -> usize {
+    const MOST_ROWS: u64 = 1024;
+    const MOST_ELEMENTS: u64 = 1 << 20;
+    let elements: u64 = plans.iter().filter(|plan| plan.column_type().array).map(longest_array).sum();
+    (MOST_ELEMENTS / elements.max(1)).clamp(1, MOST_ROWS) as usize
+}
+
 /// The most elements in one row of a column.
-pub fn longest_array(plan: &Plan<'_>) -> u64 {
+fn longest_array(plan: &Plan<'_>) -> u64 {
     let (mut cursor, mut lengths, mut longest) = (plan.cursor(), [0; 1024], 0);
     while let Ok(count @ 1..) = cursor.read_lengths(&mut lengths) {
         longest = lengths[..count].iter().copied().fold(longest, u32::max);

@@ -52,11 +52,6 @@ impl Manifest {
         Ok(serde_json::to_string_pretty(self)? + "\n")
     }
 
-    /// The files that it lists, as they are called in `folder`.
-    pub fn files(&self, folder: &Path) -> HashSet<PathBuf> {
-        self.items.iter().filter_map(|item| item.path(folder).ok()).collect()
-    }
-
     /// The manifest for `folder` once `written` is in it and `removed` is not. Tables that this one lists and
     /// that are still there stay listed, and what has not changed keeps its date.
     pub fn updated<'a>(
@@ -96,8 +91,8 @@ impl Manifest {
         Ok(new)
     }
 
-    /// Compares each listed file in `folder`, and the totals, with what the manifest says.
-    pub fn check(&self, folder: &Path, limits: Limits) -> Result<(), Problems> {
+    /// Compares each listed file in `folder`, and the totals, with what the manifest says. It must list all of `tables`.
+    pub fn check(&self, folder: &Path, tables: &[PathBuf], limits: Limits) -> Result<(), Problems> {
         let place = folder.join(FILE_NAME).display().to_string();
         let (mut problems, mut master, mut total) = (Problems::default(), Md5::new(), 0);
         for item in &self.items {
@@ -113,6 +108,13 @@ impl Manifest {
             }
             master.update(&bytes);
             total += size;
+        }
+        let listed: HashSet<_> = self.items.iter().map(|item| files::stem(item.name.as_ref())).collect();
+        for table in tables.iter().filter(|table| !listed.contains(&files::stem(table))) {
+            problems.add(
+                &place,
+                format_args!("it does not list {}: pack that again, or delete it", table.display()),
+            );
         }
         // A wrong item explains wrong totals.
         let mut problems = problems.or(Problems::default())?;

@@ -174,8 +174,7 @@ impl<'r> TableFile<'r> {
     }
 
     /// Refuses the values in these columns that the schema does not allow, whether or not a game would load them.
-    pub fn audit(&self, plans: &[Plan<'_>]) -> Result<()> {
-        let Some((table, schema)) = self.table.zip(self.reader.schema.as_ref()) else { return Ok(()) };
+    pub fn audit(&self, plans: &[Plan<'_>], table: &Table, schema: &Schema) -> Result<()> {
         let mut problems = Problems::default();
         for Breach { field, row, cause } in Audit::of_file(schema, table, plans, self.open()?.rows())? {
             problems.add(

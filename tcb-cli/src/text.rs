@@ -78,6 +78,8 @@ pub enum Align {
 pub struct Grid {
     columns: Vec<(Align, usize)>,
     rows: Vec<Vec<String>>,
+    /// The bytes of text in `rows`.
+    held: usize,
 }
 
 impl Grid {
@@ -88,7 +90,7 @@ impl Grid {
     pub fn new<S: AsRef<str>>(headings: impl IntoIterator<Item = (S, Align)>) -> Self {
         let (headings, columns): (Vec<_>, _) =
             headings.into_iter().map(|(heading, align)| (heading, (align, 0))).unzip();
-        let mut grid = Self { columns, rows: Vec::new() };
+        let mut grid = Self { columns, rows: Vec::new(), held: 0 };
         grid.row(headings);
         grid
     }
@@ -99,11 +101,18 @@ impl Grid {
         for ((_, width), cell) in self.columns.iter_mut().zip(&cells) {
             *width = cell.width().min(Self::WIDEST_COLUMN).max(*width);
         }
+        self.held += cells.iter().map(String::len).sum::<usize>();
         self.rows.push(cells);
+    }
+
+    /// Whether it holds so much text that it should be printed before more is added.
+    pub fn is_full(&self) -> bool {
+        self.held > 16 << 20
     }
 
     /// Prints the rows added since the last call. Later rows keep at least the same widths.
     pub fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.held = 0;
         for row in self.rows.drain(..) {
             let padded = row.iter().zip(&self.columns).map(|(cell, &(align, width))| {
                 let padding = " ".repeat(width.saturating_sub(cell.width()));

@@ -8,12 +8,12 @@ use tcb_core::Plan;
 use tcb_write::{Batches, Cell, Element, Value};
 
 use crate::cells::{self, Shower};
-use crate::column_json;
 use crate::problems::note;
 use crate::row_json::{JsonColumn, RowJson};
 use crate::schema::{Scalar, Schema};
 use crate::table_file::{ReadArgs, TableFile};
 use crate::text::{Align, Grid, counted, for_terminal};
+use crate::{column_json, expansion};
 
 /// Print a table's values
 #[derive(clap::Args)]
@@ -47,9 +47,6 @@ enum Format {
     Columns,
 }
 
-/// The rows that are decoded at a time.
-const BATCH: usize = 1024;
-
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let reader = args.read.reader()?;
     let table = reader.read(&args.file)?;
@@ -60,6 +57,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         rows: table.open()?.rows(),
         names: tags().map(|tag| table.column_name(tag)).collect(),
         showers: tags().map(|tag| table.shower(tag)).collect(),
+        batch_rows: expansion::rows_in_a_batch(&plans),
         plans: &plans,
     };
     match args.format {
@@ -74,6 +72,7 @@ struct Dump<'a> {
     rows: usize,
     names: Vec<String>,
     showers: Vec<Shower<'a>>,
+    batch_rows: usize,
     plans: &'a [Plan<'a>],
 }
 
@@ -81,10 +80,13 @@ impl Dump<'_> {
     /// Calls `print` with each row's number and its cells.
     fn each_row_of_cells(&self, mut print: impl FnMut(usize, &[Cell<'_>]) -> io::Result<()>) -> Result<()> {
         let mut readers = self.plans.iter().map(Batches::new).collect::<Result<Vec<_>, _>>()?;
-        for first in (0..self.rows).step_by(BATCH) {
-            let batch = readers.iter_mut().map(|reader| reader.read(BATCH)).collect::<Result<Vec<_>, _>>()?;
+        for first in (0..self.rows).step_by(self.batch_rows) {
+            let batch = readers
+                .iter_mut()
+                .map(|reader| reader.read(self.batch_rows))
+                .collect::<Result<Vec<_>, _>>()?;
             let mut columns: Vec<_> = batch.iter().map(|column| column.cells()).collect();
-            for row in first..self.rows.min(first + BATCH) {
+            for row in first..self.rows.min(first + self.batch_rows) {
                 print(row, &columns.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>())?;
             }
         }
@@ -114,7 +116,7 @@ impl Dump<'_> {
             |shower, cell| if *cell == Cell::Absent { "null".into() } else { shower.text(cell) },
             |row, cells| {
                 grid.row(cells);
-                if (row + 1) % BATCH == 0 { grid.print(out) } else { Ok(()) }
+                if (row + 1) % self.batch_rows == 0 || grid.is_full() { grid.print(out) } else { Ok(()) }
             },
         )?;
         Ok(grid.print(out)?)
@@ -195,8 +197,8 @@ impl Dump<'_> {
             let name = table.field(tag).map(|field| field.name.as_str());
             writer.column(tag, name, plan.column_type(), plan.column().encoding()?)?;
             let mut reader = Batches::new(plan)?;
-            for _ in (0..self.rows).step_by(BATCH) {
-                reader.read(BATCH)?.cells().try_for_each(|cell| writer.cell(&cell))?;
+            for _ in (0..self.rows).step_by(self.batch_rows) {
+                reader.read(self.batch_rows)?.cells().try_for_each(|cell| writer.cell(&cell))?;
             }
         }
         Ok(writer.finish()?)

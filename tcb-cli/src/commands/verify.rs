@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 
 use crate::integrity::{self, Loaded};
-use crate::limits::Limits;
 use crate::manifest::{self, Manifest};
-use crate::problems::{self, note};
+use crate::problems::{self, Problems, note};
 use crate::table_file::{ReadArgs, TableReader};
 use crate::text::counted;
 use crate::{files, output, progress};
@@ -40,6 +39,8 @@ struct Decoded<'s> {
     rows: usize,
     columns: usize,
     has_unchecked_signature: bool,
+    /// Whether its values keep to the schema's rules.
+    audit: Result<()>,
     loaded: Option<Loaded<'s>>,
 }
 
@@ -67,7 +68,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         reported(check_finished(folder), &mut bad_folders);
         if folder.join(manifest::FILE_NAME).exists() {
             manifests += 1;
-            reported(check_manifest(folder, tables, args.read.limits), &mut bad_manifests);
+            let checked =
+                Manifest::load(folder).and_then(|all| Ok(all.check(folder, tables, args.read.limits)?));
+            reported(checked, &mut bad_manifests);
         }
     }
     let unchecked = decoded.iter().filter(|table| table.has_unchecked_signature).count();
@@ -83,7 +86,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     ];
     let failed: Vec<_> =
         counts.iter().filter(|(bad, _)| *bad > 0).map(|(bad, all)| format!("{bad} of {all}")).collect();
-    let mut verdict = problems::Problems::default();
+    let mut verdict = Problems::default();
     let whole_schema = reader.schema.as_ref().filter(|_| !folders.is_empty() && !args.partial);
     if let Some(names) =
         whole_schema.and_then(|schema| schema.lacking(tables.iter().map(|path| files::stem(path))))
@@ -108,35 +111,40 @@ fn decode<'s>(path: &'s Path, reader: &'s TableReader) -> Result<Decoded<'s>> {
     let file = reader.read(path)?;
     file.check_encrypted()?;
     let plans = file.decode()?;
-    file.audit(&plans)?;
+    let declared = file.table.zip(reader.schema.as_ref());
     Ok(Decoded {
         path,
         columns: plans.len(),
         rows: file.open()?.rows(),
         has_unchecked_signature: file.header.signed && !file.authenticated,
-        loaded: file.table.zip(reader.schema.as_ref()).map(|(table, schema)| file.load(table, schema)),
+        audit: declared.map_or(Ok(()), |(table, schema)| file.audit(&plans, table, schema)),
+        loaded: declared.map(|(table, schema)| file.load(table, schema)),
     })
 }
 
 /// The tables that are loaded together: all of them, or those of each folder if two are the same table.
-fn games<'a, 's>(tables: &'a [Decoded<'s>]) -> impl Iterator<Item = Vec<(&'s Path, &'a Loaded<'s>)>> {
-    let loaded = tables.iter().filter_map(|table| Some((table.path, table.loaded.as_ref()?)));
+fn games<'a, 's>(tables: &'a [Decoded<'s>]) -> impl Iterator<Item = Vec<(&'a Decoded<'s>, &'a Loaded<'s>)>> {
+    let loaded = tables.iter().filter_map(|table| Some((table, table.loaded.as_ref()?)));
     let mut names = HashSet::new();
     let is_one_game = loaded.clone().all(|(_, loaded)| names.insert(&loaded.table().name));
     let mut games = BTreeMap::<_, Vec<_>>::new();
-    for (path, loaded) in loaded {
-        games.entry((!is_one_game).then(|| output::folder_of(path))).or_default().push((path, loaded));
+    for (table, loaded) in loaded {
+        games.entry((!is_one_game).then(|| output::folder_of(table.path))).or_default().push((table, loaded));
     }
     games.into_values()
 }
 
-/// Returns how many of the tables the game refuses.
-fn report_faults(game: &[(&Path, &Loaded<'_>)]) -> usize {
-    let faults = integrity::faults_of_set(game.iter().map(|&(_, loaded)| loaded));
-    for ((path, _), faults) in game.iter().zip(&faults) {
-        faults.iter().for_each(|fault| problems::report(&anyhow!(fault.in_file(path.display()))));
+/// Returns how many of the tables do not fit the schema.
+fn report_faults(game: &[(&Decoded<'_>, &Loaded<'_>)]) -> usize {
+    let mut bad_tables = 0;
+    for ((table, _), faults) in
+        game.iter().zip(integrity::faults_of_set(game.iter().map(|&(_, loaded)| loaded)))
+    {
+        table.audit.as_ref().err().into_iter().for_each(problems::report);
+        faults.iter().for_each(|fault| problems::report(&anyhow!(fault.in_file(table.path.display()))));
+        bad_tables += usize::from(table.audit.is_err() || !faults.is_empty());
     }
-    faults.iter().filter(|faults| !faults.is_empty()).count()
+    bad_tables
 }
 
 /// Prints and counts an error, and lets the run go on.
@@ -149,13 +157,4 @@ fn check_finished(folder: &Path) -> Result<()> {
     let cause = "a pack has not finished, so its tables may be part old and part new: pack again";
     ensure!(!output::is_unfinished(folder), "{}: {cause}", folder.display());
     Ok(())
-}
-
-fn check_manifest(folder: &Path, tables: &[PathBuf], limits: Limits) -> Result<()> {
-    let manifest = Manifest::load(folder)?;
-    let listed = manifest.files(folder);
-    for table in tables.iter().filter(|&table| !listed.contains(table)) {
-        note(format_args!("{} is not in the manifest of its folder", table.display()));
-    }
-    Ok(manifest.check(folder, limits)?)
 }

@@ -18,6 +18,8 @@ pub struct Generation {
     pub(super) source: Source,
     /// The lengths that really occur in each array column, by table and tag. Only files tell.
     lengths: HashMap<(String, u32), BTreeSet<usize>>,
+    /// It knows for itself what its tags stand for, rather than from `--schema` or not at all.
+    pub(super) has_own_names: bool,
     /// The files of its tables, without those in folders below.
     files: Vec<PathBuf>,
 }
@@ -38,9 +40,14 @@ impl Generation {
         if path.is_dir() || files::is_table(path) {
             Self::from_tables(path, reader, names)
         } else if baseline::is_baseline(path) {
-            Ok(Self { schema: from_baseline(path)?, source: Source::Baseline, ..Self::default() })
+            Ok(Self {
+                schema: from_baseline(path)?,
+                source: Source::Baseline,
+                has_own_names: true,
+                ..Self::default()
+            })
         } else {
-            Ok(Self { schema: Schema::load(path)?, ..Self::default() })
+            Ok(Self { schema: Schema::load(path)?, has_own_names: true, ..Self::default() })
         }
     }
 
@@ -50,8 +57,10 @@ impl Generation {
         let names = baseline.as_ref().or(names).cloned().unwrap_or_default();
         let source = if path.is_dir() { Source::Folder } else { Source::File };
         let schema = Schema { tables: Default::default(), ..names.clone() };
-        let (mut generation, mut problems) =
-            (Self { schema, source, ..Self::default() }, Problems::default());
+        let (mut generation, mut problems) = (
+            Self { schema, source, has_own_names: baseline.is_some(), ..Self::default() },
+            Problems::default(),
+        );
         let paths = files::find(path, files::TABLE_EXTENSIONS)?;
         for file in progress::over("reading", paths, |file| file.display().to_string()) {
             // Folders below may each hold a table of one name, as with a folder a language.

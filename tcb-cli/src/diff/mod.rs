@@ -102,6 +102,10 @@ impl Diff {
     /// Pairs tables by name and columns by tag.
     pub fn new(old: &Generation, new: &Generation) -> Self {
         let mut diff = Self::default();
+        if !old.has_own_names {
+            let cure = "give their schema as OLD to find fields that have moved or mean something else";
+            diff.warnings.push(format!("the old tables do not say what their tags stand for: {cure}"));
+        }
         // Two single files are the same table whatever they are called.
         if let (Some(before), Some(after)) = (old.lone_table(), new.lone_table()) {
             columns::compare((old, before), (new, after), &mut diff);

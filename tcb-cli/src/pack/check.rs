@@ -56,8 +56,14 @@ fn load_kept<'a>(job: &Job<'a>, path: &Path) -> Result<Option<Loaded<'a>>> {
     let reader = TableReader::new(None, job.keys.clone(), job.reading.limits);
     let file = reader.read(path)?;
     file.check_encrypted()?;
-    file.decode()?;
-    Ok(job.reading.schema.and_then(|schema| Some(file.load(schema.table(&file.name)?, schema))))
+    let plans = file.decode()?;
+    let Some((table, schema)) =
+        job.reading.schema.and_then(|schema| Some((schema.table(&file.name)?, schema)))
+    else {
+        return Ok(None);
+    };
+    file.audit(&plans, table, schema)?;
+    Ok(Some(file.load(table, schema)))
 }
 
 /// A text file is seldom a sheet, unless it is called like a table that has no other.

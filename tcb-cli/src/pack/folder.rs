@@ -14,7 +14,6 @@ use super::{Job, Packed};
 use crate::files;
 use crate::keys::Keys;
 use crate::manifest::{self, Manifest};
-use crate::problems::note;
 
 /// The set of tables that the new ones join.
 pub(super) struct Folder<'a> {
@@ -23,6 +22,8 @@ pub(super) struct Folder<'a> {
     pub manifest: Option<Manifest>,
     /// The files of the tables that this pack makes anew.
     pub replaced: Vec<PathBuf>,
+    /// Those of them that are renamed copies, as for Unity, each with the number of its table.
+    pub copies: Vec<(PathBuf, usize)>,
     /// The files of the other tables, in order of name.
     pub kept: Vec<PathBuf>,
 }
@@ -47,25 +48,29 @@ impl<'a> Folder<'a> {
         let joins_schema = declared(&paths[0]).is_some_and(|table| table.name == tables[0].sheet.table.name);
         let belongs = |file: &Path| manifest.is_some() || (joins_schema && declared(file).is_some());
 
-        let new: HashMap<_, _> = paths.iter().map(|path| (files::stem(path).to_lowercase(), path)).collect();
+        let new: HashMap<_, _> = paths
+            .iter()
+            .enumerate()
+            .map(|(number, path)| (files::stem(path).to_lowercase(), (number, path)))
+            .collect();
         let mut replaced: Vec<_> = paths.iter().filter(|path| path.is_file()).cloned().collect();
-        let mut kept = Vec::new();
+        let (mut kept, mut copies) = (Vec::new(), Vec::new());
         for file in files::tables_in(path)?.into_iter().filter(|file| belongs(file)) {
             match new.get(&files::stem(&file).to_lowercase()) {
                 None => kept.push(file),
-                Some(new) if new.file_name() == file.file_name() => {}
-                Some(new) => {
+                Some((_, new)) if new.file_name() == file.file_name() => {}
+                Some(&(number, new)) => {
                     let (old_path, new_path) = (file.display(), new.display());
                     ensure!(
                         files::stem(new) == files::stem(&file),
                         "{old_path} and {new_path} differ only in case, and many systems hold one of them: delete the first"
                     );
-                    note(format_args!("{old_path} is an earlier copy: rename {new_path} to it again"));
+                    copies.push((file.clone(), number));
                     replaced.push(file);
                 }
             }
         }
-        Ok(Self { path, manifest, replaced, kept })
+        Ok(Self { path, manifest, replaced, copies, kept })
     }
 
     /// Refuses to pack without a key that one of the tables was sealed with.

@@ -108,6 +108,9 @@ pub fn pack<'a>(job: &Job<'a>) -> Result<Outcome<'a>> {
 
     let mut changes: Vec<_> =
         targets.into_iter().zip(&tables).map(|(target, table)| target.becomes(&table.bytes)).collect();
+    for (path, table) in &folder.copies {
+        changes.push(outputs.claim(path, Kind::Table)?.becomes(&tables[*table].bytes));
+    }
     for (path, _) in &removed {
         changes.push(outputs.claim(path, Kind::Table)?.goes());
     }

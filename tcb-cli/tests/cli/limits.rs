@@ -126,6 +126,28 @@ fn tables_that_a_game_may_load_are_refused_if_they_expand_too_far() {
 }
 
 #[test]
+fn a_dump_holds_few_long_rows_at_a_time() {
+    let scratch = Scratch::new();
+    let (rows, length) = (128, 1 << 17);
+    let runs = [
+        &[4, 3][..],
+        &counter(rows),
+        &counter(length),
+        &counter(0),
+        &counter(rows * length - 1),
+        &counter(1),
+    ];
+    // Decoded, the rows take 64 MiB together.
+    scratch.write("t.tcb", repeated(rows, 1, [18, 9], &runs.concat()));
+    let output = limited(&scratch, "ulimit -d 50000", "dump t.tcb -f json | head -n 2");
+    assert!(
+        output.stdout.starts_with(b"[\n{\"tag1\": [0, 1, 2"),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+}
+
+#[test]
 fn a_report_holds_one_column_at_a_time() {
     let scratch = Scratch::new();
     // Decoded, they take 8 MB together.

@@ -114,6 +114,12 @@ fn packing_one_table_keeps_the_manifest_true() {
             ("ok: 6 tables, 36 columns, 100 rows, 1 manifest\n".into(), "".into())
         );
     }
+    scratch.edit("sheets/Zone.csv", "0;0;0", "0;0;1");
+    scratch.ok(PACK);
+    assert!(scratch.read("tables/Zone.bytes") == scratch.read("tables/Zone.tcb"));
+    scratch.ok("verify tables");
+    scratch.write("tables/Stray.tcb", scratch.read("tables/Zone.tcb"));
+    scratch.says(1, "verify tables", &["it does not list tables/Stray.tcb"]);
 }
 
 #[test]
