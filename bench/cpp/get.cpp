@@ -36,14 +36,15 @@ template <class T> void compare(const std::string& file, double seconds) {
     for (uint32_t& row : order) row = static_cast<uint32_t>(random() % rows.size());
 
     const auto pass = [&](auto get) -> Pass {
-        return [&order, get] {
+        return [&order, get](size_t first) {
             int64_t sum = 0;
-            for (const uint32_t row : order) sum += use(get(row));
+            for (const uint32_t row : slice_of(order, first)) sum += use(get(row));
             return sum;
         };
     };
-    const Pass expanded = pass([&](size_t row) { return rows[row].value; });
-    race({expanded, pass([&](size_t row) { return column[row]; })}, expanded(), seconds);
+    int64_t expected = 0;
+    for (const uint32_t row : order) expected += use(rows[row].value);
+    race({pass([&](size_t row) { return rows[row].value; }), pass([&](size_t row) { return column[row]; })}, expected, seconds);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <functional>
 #include <iterator>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@
 
 // Too many for the branch predictor to learn from one pass to the next.
 inline constexpr size_t reads = 200000;
+// A pass is timed in slices, so that an interruption spoils only one of them.
+inline constexpr size_t slice = 10000;
 
 [[noreturn]] inline void fail(const char* why) {
     std::fprintf(stderr, "%s\n", why);
@@ -32,23 +35,29 @@ template <class Row, tcb::Layout L = tcb::Layout::rows> tcb::Table<Row, L> load(
     return *table;
 }
 
-// Makes all the reads, and adds up what they gave.
-using Pass = std::function<int64_t()>;
+// Makes one slice of the reads, from this one on, and adds up what they gave.
+using Pass = std::function<int64_t(size_t first)>;
 
-// Prints each contender's best nanoseconds a read.
+template <class T> tcb::Array<T> slice_of(const std::vector<T>& all, size_t first) { return {&all[first], slice}; }
+
+// Prints each contender's nanoseconds a read, from the best time of each slice.
 inline void race(const std::vector<Pass>& passes, int64_t expected, double seconds) {
     using Clock = std::chrono::steady_clock;
     const auto since = [](Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); };
-    std::vector<double> best(passes.size(), 1e9);
+    std::vector<std::vector<double>> best(passes.size(), std::vector<double>(reads / slice, 1e9));
     const auto begin = Clock::now();
     for (int round = 0; round < 10 || since(begin) < seconds; ++round) {
         // Each has two passes in a row, so that the best one does not depend on the contender before.
         for (size_t turn = 0; turn != 2 * passes.size(); ++turn) {
-            const auto start = Clock::now();
-            const int64_t sum = passes[turn / 2]();
-            best[turn / 2] = std::min(best[turn / 2], since(start));
+            int64_t sum = 0;
+            for (size_t first = 0; first != reads; first += slice) {
+                const auto start = Clock::now();
+                sum += passes[turn / 2](first);
+                double& time = best[turn / 2][first / slice];
+                time = std::min(time, since(start));
+            }
             if (sum != expected) fail("a contender read wrong values");
         }
     }
-    for (const double time : best) std::printf("%f\n", time * 1e9 / reads);
+    for (const auto& times : best) std::printf("%f\n", std::accumulate(times.begin(), times.end(), 0.0) * 1e9 / reads);
 }

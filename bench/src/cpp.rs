@@ -18,6 +18,10 @@ pub struct Program(TempDir);
 
 impl Program {
     pub fn build(name: &str) -> Result<Self> {
+        Self::build_with(name, &[])
+    }
+
+    pub fn build_with(name: &str, libraries: &[&str]) -> Result<Self> {
         let (root, folder) = (Path::new(ROOT), tempfile::tempdir()?);
         let target = root.join("target");
         system::run(
@@ -34,6 +38,7 @@ impl Program {
                 .args(["-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", "-Iinclude"])
                 .arg(root.join(format!("bench/cpp/{name}.cpp")))
                 .args(["lib/libtcb.a", "-o", "program"])
+                .args(libraries)
                 .current_dir(&folder),
         )?;
         Ok(Self(folder))

@@ -28,6 +28,37 @@ template <class T> TCB_INLINE const T& unwrapped(const Optional<T>& value) { ret
 
 inline constexpr tcb_matches no_matches{nullptr, TCB_NO_ROW, 0};
 
+// The fields after the first are one or two 32-bit integers, which compare as one number.
+template <class Lead> TCB_INLINE int32_t tail_of(const Lead&, int64_t second) { return static_cast<int32_t>(second); }
+template <class Lead> TCB_INLINE int64_t tail_of(const Lead&, int64_t second, int64_t third) {
+    return second * (int64_t{1} << 32) + (third - INT32_MIN);
+}
+
+// A binary search among one or more places. It gives the first if `holds` is true of none.
+template <class Holds> TCB_INLINE uint32_t last_where(Bounds places, const Holds& holds) {
+    uint32_t place = places.start, size = places.end - places.start;
+    const auto halve = [&] {
+        const uint32_t half = size / 2, middle = place + half;
+        place = holds(middle) ? middle : place;
+        size -= half;
+    };
+    // A step too many changes nothing, and costs less than a branch on the size that is often guessed wrong.
+    do halve(), halve(), halve(), halve(), halve();
+    while (size > 1);
+    return place;
+}
+
+// A table's copy of a key's record.
+struct OpenKey : KeyRecord {
+    // The number of rows if a row's number is simply its key minus `first`, and otherwise 0.
+    uint32_t counted_rows;
+
+    static OpenKey of(const KeyRecord& key) {
+        const bool counts = key.finder == Finder::counting && key.starts == 0 && key.rows == 0;
+        return {key, counts ? key.span : 0};
+    }
+};
+
 // What the schema says of key number K.
 template <class Row, size_t K> struct KeyOf {
     static_assert(K < schema<Row>.key_count, "tcb: the schema has no key with this number");
@@ -65,15 +96,16 @@ template <class Row, Layout L, size_t K, size_t... Place> class Index<Row, L, K,
     using Key = KeyOf<Row, K>;
     template <size_t At> using FieldAt = Stored<Row, Key::field(At)>;
     template <size_t At> static constexpr bool is_integer = std::is_integral_v<typename FieldAt<At>::Value>;
+    template <size_t At> static constexpr bool fits_tail = At == 0 || (is_integer<At> && sizeof(typename FieldAt<At>::Value) <= 4);
 
     static constexpr bool is_unique = (Key::key.flags & TCB_KEY_MANY) == 0;
     static constexpr bool is_array = ((FieldAt<Place>::field.shape | ...) & TCB_ARRAY) != 0;
     static constexpr bool is_searched = Key::is_ordered || (std::is_floating_point_v<typename FieldAt<Place>::Value> || ...);
     static constexpr bool can_rank = Key::size == 1 && is_integer<0>;
-    static constexpr bool can_have_tail = is_unique && Key::size > 1 && ((Place == 0 || is_integer<Place>) && ...);
+    static constexpr bool can_have_tail = is_unique && (Key::size == 2 || Key::size == 3) && (fits_tail<Place> && ...);
 
 public:
-    TCB_INLINE Index(const tcb_table& table, const KeyRecord& key) : table_(table), key_(key), rows_(table) {}
+    TCB_INLINE Index(const tcb_table& table, const OpenKey& key) : table_(table), key_(key), rows_(table) {}
 
     template <class... Values> TCB_INLINE size_t first(const Values&... values) const {
         static_assert(sizeof...(Values) == Key::size, "tcb: the values do not fit the key's fields");
@@ -111,6 +143,10 @@ private:
     TCB_INLINE bool is_rare() const { return is_array ? key_.finder >= Finder::hashed : key_.finder == Finder::sorted; }
 
     template <class... Parts> TCB_INLINE uint32_t first_with(Parts... parts) const {
+        if constexpr (can_rank) {
+            const uint64_t row = static_cast<uint64_t>((parts, ...)) - static_cast<uint64_t>(key_.first);
+            if (row < key_.counted_rows) return static_cast<uint32_t>(row);
+        }
         if constexpr (!is_searched) {
             if (!is_rare()) {
                 const Bounds places = places_with(parts...);
@@ -170,30 +206,20 @@ private:
         }
     }
 
-    // The fields after the first are one or two 32-bit integers, which compare as one number.
-    template <class Lead, class... Rest> TCB_INLINE static uint64_t tail_of(const Lead&, Rest... rest) {
-        uint64_t tail = 0;
-        ((tail = tail << 32 | (static_cast<uint32_t>(rest) ^ 0x80000000u)), ...);
-        return tail;
-    }
-
-    TCB_INLINE uint64_t tail_at(uint32_t place) const {
-        const uint32_t row = row_at(place);
-        return tail_of(unwrapped(rows_.template cell<Key::field(Place)>(row))...);
-    }
+    TCB_INLINE auto tail_in(uint32_t row) const { return tail_of(unwrapped(rows_.template cell<Key::field(Place)>(row))...); }
 
     template <class Lead, class... Rest> TCB_INLINE Bounds place_with_tail(Bounds places, Lead lead, Rest... rest) const {
         if (((rest != static_cast<int32_t>(rest)) || ...) || places.start == places.end) return {};
-        const uint64_t wanted = tail_of(lead, rest...);
+        const auto wanted = tail_of(lead, rest...);
         uint32_t place = places.start;
-        if (key_.tail == Tail::ascending) {
-            for (uint32_t size = places.end - place; size > 1; size -= size / 2) {
-                place = tail_at(place + size / 2) <= wanted ? place + size / 2 : place;
-            }
+        if (key_.tail == Tail::scanned) {
+            while (place + 1 != places.end && tail_in(row_at(place)) != wanted) ++place;
+        } else if (key_.rows == 0) {
+            place = last_where(places, [&](uint32_t row) { return tail_in(row) <= wanted; });
         } else {
-            while (place + 1 != places.end && tail_at(place) != wanted) ++place;
+            place = last_where(places, [&](uint32_t at) { return tail_in(row_at(at)) <= wanted; });
         }
-        return tail_at(place) == wanted ? Bounds{place, place + 1} : Bounds{};
+        return tail_in(row_at(place)) == wanted ? Bounds{place, place + 1} : Bounds{};
     }
 
     TCB_INLINE Bounds places_of(uint32_t group) const {
@@ -234,7 +260,7 @@ private:
     }
 
     const tcb_table& table_;
-    const KeyRecord& key_;
+    const OpenKey& key_;
     Rows<Row, L> rows_;
 };
 

@@ -7,11 +7,11 @@ namespace tcb::detail {
 template <class Row, class = void> struct ViewOf {
     using View = Row;
 };
-template <class Row> struct ViewOf<Row, std::void_t<decltype(tcb_view(Type<Row>{}, Image{}, size_t{}))>> {
+template <class Row> struct ViewOf<Row, decltype(void(tcb_view(Type<Row>{}, Image{}, size_t{})))> {
     using View = decltype(tcb_view(Type<Row>{}, Image{}, size_t{}));
 };
 template <class Row>
-struct ViewOf<Row, std::void_t<decltype(tcb_view(Type<Row>{}, std::declval<tcb_table&>(), size_t{}))>> : Outdated<std::void_t<Row>> {
+struct ViewOf<Row, decltype(void(tcb_view(Type<Row>{}, tcb_table{}, size_t{})))> : Outdated<decltype(void(sizeof(Row)))> {
     using View = decltype(tcb_view(Type<Row>{}, tcb_table{}, size_t{}));
 };
 

@@ -166,7 +166,7 @@ private:
 
     tcb_table raw_{};
     // Copies, so that an empty table needs no test of its own.
-    std::array<detail::KeyRecord, schema<Row>.key_count> keys_{};
+    std::array<detail::OpenKey, schema<Row>.key_count> keys_{};
 };
 
 namespace detail {
@@ -183,7 +183,7 @@ struct Access {
 
     template <class Row, Layout L> static void open_keys(Table<Row, L>& table) {
         size_t number = 0;
-        for (KeyRecord& key : table.keys_) key = image_of(table.raw_).key(number++);
+        for (OpenKey& key : table.keys_) key = OpenKey::of(image_of(table.raw_).key(number++));
     }
 };
 

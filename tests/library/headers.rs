@@ -29,6 +29,17 @@ const ENGINE_MACROS: &str = "
     #define None 0L
     #define Bool int
     #define Status int
+    #define Success 0
+    #define Always 2
+    #define Above 0
+    #define Below 1
+    #define IN
+    #define OUT
+    #define I broken;;(
+    #define B0 0
+    #define hyper long
+    #define major(x) broken;;(
+    #define minor(x) broken;;(
 ";
 
 fn committed() -> String {
@@ -77,6 +88,38 @@ fn both_headers_survive_engines_macros() {
 }
 
 #[test]
+fn the_cpp_header_is_ascii() {
+    let parts = fs::read_dir("include/tcb").unwrap().map(|entry| entry.unwrap().path());
+    for path in parts.chain(["include/tcb.hpp".into()]) {
+        assert!(fs::read(&path).unwrap().is_ascii(), "{}", path.display());
+    }
+}
+
+#[test]
+fn the_cpp_header_is_not_packed_by_its_includer() {
+    let text = "#pragma pack(push, 1)
+        #include <tcb.hpp>
+        struct Packed { char first; int second; };
+        #pragma pack(pop)
+        static_assert(sizeof(Packed) == 5 && sizeof(tcb::Optional<int32_t>) == 8);
+        static_assert(alignof(tcb_field) == alignof(void*));\n";
+    run(cpp().args(["-fsyntax-only", "-w"]).arg(source("packed.cpp", text)));
+}
+
+#[test]
+fn an_old_standard_or_another_release_of_the_c_header_is_one_error() {
+    let other_release = "#include <tcb.h>\n#undef TCB_ABI_VERSION\n#define TCB_ABI_VERSION 1\n";
+    for (standard, before, complaint) in
+        [("-std=c++14", "", "needs C++17"), ("-std=c++17", other_release, "different releases")]
+    {
+        let source = source("mismatched.cpp", &format!("{before}#include <tcb.hpp>\n"));
+        let output = cpp().args([standard, "-fsyntax-only"]).arg(source).output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stderr);
+        assert!(printed.matches("error:").count() == 1 && printed.contains(complaint), "{printed}");
+    }
+}
+
+#[test]
 fn what_cannot_be_loaded_does_not_compile() {
     let cases = [
         ("int32_t id;", "(void)table.find(1);", ""),
@@ -86,6 +129,8 @@ fn what_cannot_be_loaded_does_not_compile() {
         ("enum Closed { a } id;", "", "declare the enum"),
         ("int32_t id; ~Row() {}", "", "trivially copyable"),
         ("int32_t id;", "(void)table.find(\"one\");", "do not fit the key"),
+        ("int32_t id;", "(void)table.find(1.5);", "do not fit the key"),
+        ("int32_t id;", "(void)table.at_most(1);", "not ordered"),
         ("int32_t id;", "(void)table.find<1>(1);", "no key with this number"),
         ("int32_t id;", "tcb::Arena arena{nullptr, 0}; tcb::load<Row>({}, arena);", "nodiscard"),
         (

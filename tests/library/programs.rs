@@ -47,6 +47,11 @@ fn the_header_finds_what_the_library_does() {
 }
 
 #[test]
+fn views_outlive_their_handles_and_act_like_standard_ones() {
+    run(&mut native("views"));
+}
+
+#[test]
 fn bad_arguments_give_a_status() {
     run(&mut native("arguments"));
 }

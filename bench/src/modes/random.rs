@@ -58,7 +58,7 @@ pub fn run(sets: &[Set], budget: Duration) -> Result<Report> {
     Ok(report)
 }
 
-/// The same through `tcb.hpp`, where each `get` is a call, on generated tables.
+/// The same through `tcb.hpp`, on generated tables.
 pub fn from_cpp(budget: Duration) -> Result<Report> {
     type Make = fn(&mut Dice) -> Column;
     const COLUMNS: [(&str, Make); 4] = [

@@ -103,6 +103,46 @@ fn in_rust_only_its_own_row_leads_to_a_reference() {
     }
 }
 
+/// Each mistake is one line, and the control has the right way to write each.
+#[test]
+fn in_cpp_what_would_dangle_or_give_another_row_does_not_compile() {
+    let scratch = Scratch::with_example();
+    let errors = |body: &str| {
+        let source = format!(
+            "#include \"tables.hpp\"
+            using namespace game;
+            tcb::Result<Tables> load();
+            template <class T> void use(const T&);
+            void play(const Tables& tables, [[maybe_unused]] const Drop& drop) {{ {body} }}\n"
+        );
+        Language::Cpp.errors(&scratch, &source)
+    };
+    let control = "
+        use(tables.item_of(drop)), use(tables.item_of(tables.drop.at(0))), use(tables.item_of_drop(size_t{0}));
+        for (const auto& tag : (*tables.item_by_id(1)).tags) use(tag);
+        for (const auto& tag : (*tables.item.begin()).tags) use(tag);
+        for (const auto& item : (*load()).item) use(item);
+        use(tables.monster_by_id(1)->id), use(tables.monster.begin()->id);";
+    let ids = ["drop.item", "0", "int64_t{1}", "uint8_t{1}", "drop"].map(|id| format!("item_of_drop({id})"));
+    let rows = ["drop.item", "0", "size_t{0}", "tables.monster[0]", "tables.monster.at(0)"];
+    let calls: Vec<_> = ids.into_iter().chain(rows.map(|row| format!("item_of({row})"))).collect();
+
+    for layout in LAYOUTS {
+        Language::Cpp.generate(&scratch, "schema.toml", "tables", layout);
+        assert_eq!(errors(control), "", "{layout}");
+        for row in ["tables.item_by_id(1)", "tables.zone.begin()"] {
+            let member = if row.contains("item") { "tags" } else { "entrance" };
+            let found = errors(&format!("for (const auto& each : {row}->{member}) use(each);"));
+            assert_eq!(found.contains("temporary copy"), layout != "--layout rows", "{layout}: {found}");
+        }
+    }
+    assert!(
+        errors("use(tables); for (const auto& item : load()->item) use(item);").contains("is a temporary")
+    );
+    let found = errors(&calls.iter().map(|call| format!("tables.{call};\n")).collect::<String>());
+    assert_eq!(found.lines().count(), calls.len(), "{found}");
+}
+
 /// These are the lines by which code from the first release used the library's links.
 #[test]
 fn code_that_is_too_old_says_so_in_one_line() {
@@ -117,7 +157,31 @@ fn code_that_is_too_old_says_so_in_one_line() {
             let links: tcb::Links<'a> = tcb::Links::resolve(&field, &index, arena).unwrap();
             links.get(0).unwrap() + links.all(0).len()
         }";
-    for (language, source) in [(Language::C, c), (Language::Rust, rust)] {
+    let row = "#include <tcb.hpp>
+        struct Item { int32_t id; };
+        constexpr auto tcb_describe(tcb::Type<Item>) {
+            return tcb::describe(\"Item\", {TCB_FIELD(Item, id, 1)}, {tcb::Key{1}});
+        }";
+    let cpp = format!(
+        "{row}
+        struct Tables {{
+            tcb::Table<Item> item;
+            tcb::Links first, second;
+            auto first_of_item(size_t row) const {{ return item.at(first.get(row)); }}
+            template <class Stages> void list(Stages& stages) {{
+                stages.link(first, item, item, tcb::key<0>, &Item::id);
+            }}
+        }};
+        auto load(tcb::Arena& arena) {{ return tcb::load_all<Tables>(tcb::Bytes{{}}, arena); }}"
+    );
+    let cpp_view = format!(
+        "{row}
+        inline Item tcb_view(tcb::Type<Item>, const tcb_table&, size_t) {{ return {{}}; }}
+        tcb::Table<Item, tcb::Layout::compact> item;"
+    );
+    let sources =
+        [(Language::C, c), (Language::Rust, rust), (Language::Cpp, &cpp), (Language::Cpp, &cpp_view)];
+    for (language, source) in sources {
         let errors = language.errors(&Scratch::new(), source);
         assert!(errors.lines().count() == 1 && errors.contains("too old for tcb"), "{errors}");
     }
