@@ -90,7 +90,11 @@ public:
         else return detail::Iterator<Rows>{Rows{raw_}, 0};
     }
     auto end() const { return begin() + static_cast<ptrdiff_t>(size()); }
-    size_t number_of(const Row& row) const { return static_cast<size_t>(&row - data()); }
+    // A copy of a row has no number.
+    size_t number_of(const Row& row) const {
+        const size_t number = (reinterpret_cast<uintptr_t>(&row) - reinterpret_cast<uintptr_t>(data())) / sizeof(Row);
+        return number < size() ? number : no_row;
+    }
 
     // One field, as `column(&Item::price)` or `column(&Monster::stats, &Stats::health)`. It is empty if the
     // member is not described. Keep it rather than asking for each row.

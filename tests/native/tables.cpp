@@ -180,7 +180,7 @@ void errors_name_the_field() {
     EXPECT(tcb::check_references(*items, *items, tcb::key<0>, &Item::upgrade));
     EXPECT(tcb::check_references(*items, *items, tcb::key<0>, &Item::price).error().status == TCB_ERROR_DANGLING_REFERENCE);
     EXPECT(!tcb::check_references(*items, tcb::Table<Item>{}, tcb::key<0>, &Item::upgrade));
-    EXPECT(items->number_of(*items->find(1005)) == 4);
+    EXPECT(items->number_of(*items->find(1005)) == 4 && items->number_of(Item{(*items)[4]}) == tcb::no_row);
 
     tcb::Loader<tcb::Table<Item>> overtaken{file("Item"), arena};
     EXPECT(!overtaken.step(1));
