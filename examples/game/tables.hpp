@@ -30,7 +30,7 @@ constexpr std::string_view label(Rarity value) {
         case Rarity::Rare: return "Rare";
         case Rarity::Legendary: return "Legendary";
     }
-    return {};
+    return "";
 }
 
 enum class Slot : int32_t {
@@ -48,7 +48,7 @@ constexpr std::string_view label(Slot value) {
         case Slot::Body: return "Body";
         case Slot::Trinket: return "Trinket";
     }
-    return {};
+    return "";
 }
 
 enum class Traits : int64_t {
@@ -197,6 +197,7 @@ constexpr auto tcb_describe(tcb::Type<Level>) {
 }
 
 // Every table, with its lookups and references. Fill it with tcb::load_all<Tables>, or over frames with tcb::Loader.
+// The methods are templates only so that a source file does not compile those that it never calls.
 struct Tables {
     tcb::Table<Item> item;
     tcb::Table<Zone> zone;
@@ -205,71 +206,87 @@ struct Tables {
     tcb::Table<Festival> festival;
     tcb::Table<Level, tcb::Layout::compact> level;
 
-    auto item_by_id(int32_t id) const { return item.find<0>(id); }
-    auto item_row_by_id(int32_t id) const { return item.find_row<0>(id); }
-    auto item_by_code(std::string_view code) const { return item.find<1>(code); }
-    auto item_row_by_code(std::string_view code) const { return item.find_row<1>(code); }
+    template <class = void> auto item_by_id(int32_t id) const { return item.find<0>(id); }
+    template <class = void> auto item_row_by_id(int32_t id) const { return item.find_row<0>(id); }
+    template <class = void> auto item_by_code(std::string_view code) const { return item.find<1>(code); }
+    template <class = void> auto item_row_by_code(std::string_view code) const { return item.find_row<1>(code); }
 
-    auto zone_by_code(std::string_view code) const { return zone.find<0>(code); }
-    auto zone_row_by_code(std::string_view code) const { return zone.find_row<0>(code); }
+    template <class = void> auto zone_by_code(std::string_view code) const { return zone.find<0>(code); }
+    template <class = void> auto zone_row_by_code(std::string_view code) const { return zone.find_row<0>(code); }
 
-    auto monster_by_id(int32_t id) const { return monster.find<0>(id); }
-    auto monster_row_by_id(int32_t id) const { return monster.find_row<0>(id); }
-    auto monster_by_zone(std::string_view zone_key) const { return monster.find_all<1>(zone_key); }
-    auto monster_rows_by_zone(std::string_view zone_key) const { return monster.find_rows<1>(zone_key); }
+    template <class = void> auto monster_by_id(int32_t id) const { return monster.find<0>(id); }
+    template <class = void> auto monster_row_by_id(int32_t id) const { return monster.find_row<0>(id); }
+    template <class = void> auto monster_by_zone(std::string_view zone_key) const { return monster.find_all<1>(zone_key); }
+    template <class = void> auto monster_rows_by_zone(std::string_view zone_key) const {
+        return monster.find_rows<1>(zone_key);
+    }
 
-    auto drop_by_monster_and_item(int32_t monster_key, int32_t item_key) const {
+    template <class = void> auto drop_by_monster_and_item(int32_t monster_key, int32_t item_key) const {
         return drop.find<0>(monster_key, item_key);
     }
-    auto drop_row_by_monster_and_item(int32_t monster_key, int32_t item_key) const {
+    template <class = void> auto drop_row_by_monster_and_item(int32_t monster_key, int32_t item_key) const {
         return drop.find_row<0>(monster_key, item_key);
     }
-    auto drop_by_monster(int32_t monster_key) const { return drop.find_all<1>(monster_key); }
-    auto drop_rows_by_monster(int32_t monster_key) const { return drop.find_rows<1>(monster_key); }
+    template <class = void> auto drop_by_monster(int32_t monster_key) const { return drop.find_all<1>(monster_key); }
+    template <class = void> auto drop_rows_by_monster(int32_t monster_key) const { return drop.find_rows<1>(monster_key); }
 
-    auto festival_by_id(int32_t id) const { return festival.find<0>(id); }
-    auto festival_row_by_id(int32_t id) const { return festival.find_row<0>(id); }
+    template <class = void> auto festival_by_id(int32_t id) const { return festival.find<0>(id); }
+    template <class = void> auto festival_row_by_id(int32_t id) const { return festival.find_row<0>(id); }
 
-    auto level_by_level(int32_t level_key) const { return level.find<0>(level_key); }
-    auto level_row_by_level(int32_t level_key) const { return level.find_row<0>(level_key); }
-    auto level_by_experience(int64_t experience) const { return level.find<1>(experience); }
-    auto level_row_by_experience(int64_t experience) const { return level.find_row<1>(experience); }
-    auto level_at_most_experience(int64_t experience) const { return level.at_most<1>(experience); }
-    auto level_row_at_most_experience(int64_t experience) const { return level.row_at_most<1>(experience); }
-    auto level_at_least_experience(int64_t experience) const { return level.at_least<1>(experience); }
-    auto level_row_at_least_experience(int64_t experience) const { return level.row_at_least<1>(experience); }
-    auto level_between_experience(int64_t low, int64_t high) const { return level.between<1>(low, high); }
-    auto level_rows_between_experience(int64_t low, int64_t high) const { return level.rows_between<1>(low, high); }
+    template <class = void> auto level_by_level(int32_t level_key) const { return level.find<0>(level_key); }
+    template <class = void> auto level_row_by_level(int32_t level_key) const { return level.find_row<0>(level_key); }
+    template <class = void> auto level_by_experience(int64_t experience) const { return level.find<1>(experience); }
+    template <class = void> auto level_row_by_experience(int64_t experience) const {
+        return level.find_row<1>(experience);
+    }
+    template <class = void> auto level_at_most_experience(int64_t experience) const {
+        return level.at_most<1>(experience);
+    }
+    template <class = void> auto level_row_at_most_experience(int64_t experience) const {
+        return level.row_at_most<1>(experience);
+    }
+    template <class = void> auto level_at_least_experience(int64_t experience) const {
+        return level.at_least<1>(experience);
+    }
+    template <class = void> auto level_row_at_least_experience(int64_t experience) const {
+        return level.row_at_least<1>(experience);
+    }
+    template <class = void> auto level_between_experience(int64_t low, int64_t high) const {
+        return level.between<1>(low, high);
+    }
+    template <class = void> auto level_rows_between_experience(int64_t low, int64_t high) const {
+        return level.rows_between<1>(low, high);
+    }
 
-    auto upgrade_of(tcb::detail::Given<Item> row) const {
+    template <class = void> auto upgrade_of(tcb::detail::Given<Item> row) const {
         return item.find<0>(item.reference<9>(row ? &row->upgrade : nullptr));
     }
-    auto upgrade_of_item(tcb::RowNumber row) const { return upgrade_of(item.at(row.number)); }
+    template <class = void> auto upgrade_of_item(tcb::RowNumber row) const { return upgrade_of(item.at(row.number)); }
 
-    auto zone_of(tcb::detail::Given<Monster> row) const {
+    template <class = void> auto zone_of(tcb::detail::Given<Monster> row) const {
         return zone.find<0>(monster.reference<2>(row ? &row->zone : nullptr));
     }
-    auto zone_of_monster(tcb::RowNumber row) const { return zone_of(monster.at(row.number)); }
+    template <class = void> auto zone_of_monster(tcb::RowNumber row) const { return zone_of(monster.at(row.number)); }
 
-    auto monster_of(tcb::detail::Given<Drop> row) const {
+    template <class = void> auto monster_of(tcb::detail::Given<Drop> row) const {
         return monster.find<0>(drop.reference<0>(row ? &row->monster : nullptr));
     }
-    auto monster_of_drop(tcb::RowNumber row) const { return monster_of(drop.at(row.number)); }
+    template <class = void> auto monster_of_drop(tcb::RowNumber row) const { return monster_of(drop.at(row.number)); }
 
-    auto item_of(tcb::detail::Given<Drop> row) const {
+    template <class = void> auto item_of(tcb::detail::Given<Drop> row) const {
         return item.find<0>(drop.reference<1>(row ? &row->item : nullptr));
     }
-    auto item_of_drop(tcb::RowNumber row) const { return item_of(drop.at(row.number)); }
+    template <class = void> auto item_of_drop(tcb::RowNumber row) const { return item_of(drop.at(row.number)); }
 
-    auto zone_of(tcb::detail::Given<Festival> row) const {
+    template <class = void> auto zone_of(tcb::detail::Given<Festival> row) const {
         return zone.find<0>(festival.reference<4>(row ? &row->zone : nullptr));
     }
-    auto zone_of_festival(tcb::RowNumber row) const { return zone_of(festival.at(row.number)); }
+    template <class = void> auto zone_of_festival(tcb::RowNumber row) const { return zone_of(festival.at(row.number)); }
 
-    auto daily_gifts_of(tcb::detail::Given<Festival> row, size_t element) const {
+    template <class = void> auto daily_gifts_of(tcb::detail::Given<Festival> row, size_t element) const {
         return item.find<0>(festival.reference<5>(row ? &row->daily_gifts : nullptr, element));
     }
-    auto daily_gifts_of_festival(tcb::RowNumber row, size_t element) const {
+    template <class = void> auto daily_gifts_of_festival(tcb::RowNumber row, size_t element) const {
         return daily_gifts_of(festival.at(row.number), element);
     }
 
