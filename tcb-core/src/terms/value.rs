@@ -91,7 +91,7 @@ impl ValueType {
     /// Whether a column of `element` can be decoded to this type.
     pub const fn accepts(self, element: Element) -> bool {
         // Worked out beforehand: a byte for each type, with a bit for each element.
-        const ACCEPTED: [u8; ValueType::ALL.len()] = {
+        const ACCEPTED: [u8; ValueType::ALL.len().next_power_of_two()] = {
             let (mut table, mut at) = ([0; _], 0);
             while at < 8 * ValueType::ALL.len() {
                 let (to, element) = (ValueType::ALL[at / 8], Element::ALL[at % 8]);
@@ -102,7 +102,8 @@ impl ValueType {
             }
             table
         };
-        ACCEPTED[self as usize] >> element as u8 & 1 != 0
+        // The remainder changes nothing, but leaves the compiler no bounds check to keep.
+        ACCEPTED[self as usize % ACCEPTED.len()] >> element as u8 & 1 != 0
     }
 
     /// The bytes of one value on this target.
