@@ -16,6 +16,10 @@ static EXAMPLE: LazyLock<Schema> = LazyLock::new(|| {
     Schema::parse(include_str!("../../../examples/data/schema.toml"), "schema.toml").unwrap()
 });
 
+static RECORDS: LazyLock<Schema> = LazyLock::new(|| {
+    Schema::parse(include_str!("../../../tcb-cli/tests/cli/fixtures/model.toml"), "model.toml").unwrap()
+});
+
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let folders = [
@@ -51,7 +55,12 @@ fn check_sheet(path: &Path, bytes: &[u8], schema: Option<&Schema>) {
     let reading = sheet::Reading { options, schema, table: None, limits: Default::default() };
     for source in sheet::read(path, bytes.to_vec(), &reading).unwrap_or_default() {
         let mut problems = Problems::default();
-        let Some(typed) = source.into_typed(schema, &mut problems) else { continue };
+        // A draft infers all that a pack without a schema does, and lists too.
+        let typed = match schema {
+            Some(_) => source.into_typed(schema, &mut problems),
+            None => source.into_draft(&mut problems),
+        };
+        let Some(typed) = typed else { continue };
         let Ok(bytes) = typed.data.encode() else { continue };
         if let Some(schema) = schema {
             let loaded = integrity::Loaded::new(&bytes, Default::default(), &typed.table, schema);
@@ -74,7 +83,7 @@ fn check(input: &[u8]) -> Option<()> {
         "fods" => (path.with_extension("ods"), workbook::archive(&[("content.xml", content)])),
         _ => (path.into(), content.into()),
     };
-    for schema in [None, Some(&*EXAMPLE)] {
+    for schema in [None, Some(&*EXAMPLE), Some(&*RECORDS)] {
         check_sheet(&path, &content, schema);
     }
     Some(())

@@ -11,6 +11,7 @@ mod limits;
 mod outputs;
 mod pack;
 mod reading;
+mod record_mutations;
 mod records;
 mod report;
 mod sheet_cases;

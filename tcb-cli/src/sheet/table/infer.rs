@@ -9,7 +9,7 @@ use tcb_write::Element;
 use super::body::Body;
 use super::findings::{Findings, Place};
 use super::headings::Headings;
-use super::outline::{Extent, Indexed, Outline, Part};
+use super::outline::{Extent, Indexed, Outline, Part, prefixes};
 use super::tally::{At, Tally};
 use crate::schema::sheet::DateText;
 use crate::schema::{Field, FieldType, Scalar, Shape, Table, within};
@@ -76,10 +76,7 @@ pub(super) fn table(
 impl Survey<'_> {
     fn routes(&mut self) -> Vec<Route> {
         let texts: Vec<_> = self.headings.read.iter().map(|heading| heading.text()).collect();
-        let prefixes = texts
-            .iter()
-            .flat_map(|text| text.match_indices('.').take(Field::MAX_DEPTH).map(|(dot, _)| &text[..dot]));
-        let taken: HashSet<_> = prefixes.chain(texts.iter().map(String::as_str)).collect();
+        let taken: HashSet<_> = texts.iter().flat_map(|text| prefixes(text).chain([text.as_str()])).collect();
         let mut routes: Vec<_> =
             texts.iter().enumerate().map(|(heading, text)| self.route(heading, text, &taken)).collect();
         // An array's numbers become their ranks, so that a gap shows.
@@ -125,12 +122,10 @@ impl Survey<'_> {
     /// The name with as much of its start as the schema has in the schema's spelling.
     fn as_known(&self, name: &str) -> String {
         let Wanted::Additions(outline) = self.wanted else { return name.into() };
-        let ends: Vec<_> =
-            name.match_indices('.').map(|(dot, _)| dot).take(Field::MAX_DEPTH).chain([name.len()]).collect();
-        let respelled = ends.into_iter().rev().find_map(|end| {
-            Some(format!("{}{}", outline.branches[outline.branch(&name[..end])?].name, &name[end..]))
+        let respelled = prefixes(name).chain([name]).filter_map(|start| {
+            Some(format!("{}{}", outline.branches[outline.branch(start)?].name, &name[start.len()..]))
         });
-        respelled.unwrap_or_else(|| name.into())
+        respelled.last().unwrap_or_else(|| name.into())
     }
 
     fn leaf(&mut self, name: &str, heading: usize) -> usize {
@@ -231,18 +226,16 @@ impl Survey<'_> {
 
     /// The list of records that a leaf is in, with the number of its entries and its first heading.
     fn list_of<'n>(&self, name: &'n str) -> Option<(&'n str, (usize, usize))> {
-        let mut prefixes = name.match_indices('.').take(Field::MAX_DEPTH).map(|(dot, _)| &name[..dot]);
-        prefixes.find_map(|prefix| Some((prefix, *self.lists.get(prefix)?)))
+        prefixes(name).find_map(|prefix| Some((prefix, *self.lists.get(prefix)?)))
     }
 
     fn finish(&mut self) -> Table {
         let mut leaves: Vec<_> = std::mem::take(&mut self.leaves).into_iter().collect();
         // A null or an empty list has left a leaf of its own beside those of its members.
-        let members: Vec<_> =
-            leaves.iter().map(|(name, _)| name.clone()).filter(|name| self.list_of(name).is_some()).collect();
+        let members = leaves.iter().map(|(name, _)| name).filter(|name| self.list_of(name).is_some());
+        let records: HashSet<_> = members.flat_map(|name| prefixes(name)).map(str::to_owned).collect();
         leaves.retain(|(name, _)| {
-            let may_be_record = self.lists.contains_key(name) || self.list_of(name).is_some();
-            !may_be_record || members.iter().all(|member| within(member, name).is_none())
+            !(records.contains(name) && (self.lists.contains_key(name) || self.list_of(name).is_some()))
         });
         leaves
             .sort_by_key(|(name, leaf)| self.list_of(name).map_or(leaf.heading, |(_, (_, heading))| heading));

@@ -57,8 +57,7 @@ impl<'a> Outline<'a> {
         let (mut branches, mut lists) = (IndexMap::new(), Vec::new());
         for (index, field) in table.fields.iter().enumerate() {
             let mut list = None;
-            for (dot, _) in field.name.match_indices('.').take(Field::MAX_DEPTH) {
-                let name = &field.name[..dot];
+            for name in prefixes(&field.name) {
                 let (entry, group) = (branches.entry(name), groups.get(name));
                 list = list.or((field.list.as_deref() == Some(name)).then_some(entry.index()));
                 let branch = entry.or_insert(Branch {
@@ -169,6 +168,11 @@ impl<'a> Outline<'a> {
             numbers.into_iter().for_each(|number| *number = sorted.partition_point(|other| other < number));
         }
     }
+}
+
+/// The starts of a dotted name, from the shortest and without the whole.
+pub(super) fn prefixes(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('.').take(Field::MAX_DEPTH).map(|(dot, _)| &name[..dot])
 }
 
 /// A heading such as `moves[2].level` or `tags[]`.
