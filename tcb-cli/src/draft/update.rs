@@ -95,22 +95,23 @@ impl Update {
 
     /// The new text. Each table gets tags for the new members of its records.
     pub fn finish(&mut self) -> Result<String> {
-        for mut table in self.schema.tables.to_vec() {
+        for table in &self.schema.tables {
+            let mut tag = next_tag(table);
             let outermost = table.groups.iter().filter(|group| table.outermost_group(&group.name).is_none());
-            for group in outermost.cloned().collect::<Vec<_>>() {
-                let known: HashSet<_> = table.fields_of(&group).map(|field| field.name.clone()).collect();
+            for group in outermost {
+                let known: HashSet<_> = table.fields_of(group).map(|field| field.name.clone()).collect();
                 let columns =
                     self.schema.expand(&Member::Group(group.clone())).map_err(|cause| anyhow!(cause))?;
                 for field in columns.fields.into_iter().filter(|field| !known.contains(&field.name)) {
-                    let field = Field { tag: next_tag(&table), ..field };
+                    let field = Field { tag, ..field };
                     let tags = tags_of(&mut self.document["tables"][&table.name], &group.name);
                     insert_tag(
                         tags.context("a record has no `tags`")?,
                         within(&field.name, &group.name),
                         field.tag,
                     );
-                    self.changes.push(change(&table, &field));
-                    table.fields.push(field);
+                    self.changes.push(change(table, &field));
+                    tag = tag.saturating_add(1);
                 }
             }
         }

@@ -236,6 +236,32 @@ fn a_row_that_neither_starts_nor_continues_is_refused() {
 }
 
 #[test]
+fn the_entries_of_a_row_that_is_commented_out_do_not_join_the_row_above() {
+    let sheet = |comment| format!("id,moves[].level,moves[].technique\n1,1,7\n{comment},2,7\n,3,8\n");
+    let scratch = scratch();
+    scratch.write("Learner.csv", sheet("#2"));
+    scratch.says(
+        1,
+        "pack Learner.csv -s s.toml -o out.tcb",
+        &["row 4: it may go on with row 2, or with row 3"],
+    );
+    let without = scratch.packed("Learner.csv", "id,moves.level,moves.technique\n1,1;3,7;8", "-s s.toml");
+    assert_eq!(scratch.packed("Learner.csv", sheet("#"), "-s s.toml"), without);
+}
+
+#[test]
+fn an_id_may_be_merged_down_over_its_entries() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet().set_name("Learner").unwrap();
+    sheet.write_row(0, 0, ["id", "moves[].level", "moves[].technique"]).unwrap();
+    sheet.merge_range(1, 0, 2, 0, "1", &Default::default()).unwrap();
+    sheet.write_row_matrix(1, 1, [[1, 7], [3, 8]]).unwrap();
+    let scratch = scratch();
+    let plain = scratch.packed("Learner.csv", "id,moves.level,moves.technique\n1,1;3,7;8", "-s s.toml");
+    assert_eq!(scratch.packed("book.xlsx", workbook.save_to_buffer().unwrap(), "-s s.toml"), plain);
+}
+
+#[test]
 fn verify_and_column_json_keep_the_rules_too() {
     let scratch = scratch();
     for (table, columns, message) in [

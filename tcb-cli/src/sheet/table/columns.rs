@@ -35,14 +35,16 @@ impl Typed {
         findings: &mut Findings,
     ) -> Option<()> {
         let mut columns = self.empty_columns(plan);
-        let continuation = Continuation::new(plan, self.table.identifiers().next());
+        let continuation = Continuation::new(plan, body, self.table.identifiers().next());
         let (mut gathered, mut rows) = (Gathered::new(plan), body.rows(plan.sheet).peekable());
-        rows.peek().inspect(|first| _ = continuation.continues(first, true, findings));
+        rows.peek().inspect(|first| _ = continuation.continues(first, None, findings));
         while let Some(row) = rows.next() {
             gathered.clear();
             gathered.add_row(&row, findings);
-            while let Some(more) = rows.next_if(|next| continuation.continues(next, false, findings)) {
+            let mut last = row.number;
+            while let Some(more) = rows.next_if(|next| continuation.continues(next, Some(last), findings)) {
                 gathered.add_continuation(&more, findings);
+                last = more.number;
             }
             if gathered.is_past_limit {
                 return None;
