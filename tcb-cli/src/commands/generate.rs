@@ -12,7 +12,7 @@ use crate::schema::{Layout, Schema, layout_parser};
 
 /// Write typed code that loads a schema's tables
 ///
-/// One file of structs, enums, field lists, lookups, and an object that loads all tables and links their
+/// One file of structs, enums, field lists, lookups, and an object that loads all tables and checks their
 /// references. A file that is current is left untouched, so nothing is rebuilt.
 #[derive(clap::Args)]
 #[command(after_help = "\
