@@ -4,9 +4,8 @@ use bytemuck::{Pod, Zeroable, must_cast_mut};
 
 use super::window::{Memo, WINDOW_WORDS};
 use crate::kernels::{CHUNK, SMALL, head};
-use crate::terms::format::Element;
 use crate::terms::{ErrorKind, KeyValue, Shown, ValueType};
-use crate::view::{FieldView, KeyFields, KeyPart, Makeup};
+use crate::view::{FieldView, KeyFields, KeyPart};
 use crate::wire::{Context, Failed, Outcome};
 
 pub const BATCH: usize = WINDOW_WORDS / 2;
@@ -173,13 +172,12 @@ fn is_entry(fields: &KeyFields, row: u32, value: u32) -> bool {
     fields.all().iter().all(is_usable)
 }
 
-/// The memo, if the key is a string that some values share.
+/// The memo, unless the key has no words or is a string that no values share.
 #[inline(always)]
-pub fn memo_for<'m>(makeup: Makeup, fields: &KeyFields, memo: &'m mut Option<Memo>) -> Option<&'m mut Memo> {
+pub fn memo_for<'m>(fields: &KeyFields, memo: &'m mut Option<Memo>) -> Option<&'m mut Memo> {
     let record = fields.lead().record;
-    let is_text =
-        makeup != Makeup::Integer && fields.has_words() && record.of.value.element() == Element::String;
-    (!SMALL && is_text && record.entries < record.values).then(|| memo.get_or_insert_with(Memo::new))
+    let may_repeat = fields.has_words() && (fields.is_integer() || record.entries < record.values);
+    (!SMALL && may_repeat).then(|| memo.get_or_insert_with(Memo::new))
 }
 
 /// The work of hashing or comparing this key once.

@@ -38,10 +38,11 @@ pub fn find_groups(
             );
         }
         (Finder::Hashed, Makeup::Integer) => {
+            let memo = memo.get_or_insert_with(Memo::new);
             context.spend(2 * words.len());
             context.kernels.vectorized(
                 #[inline(always)]
-                || probe(words, index),
+                || probe(words, index, memo),
             );
         }
         _ => {
@@ -79,16 +80,15 @@ fn rank(words: &mut [i64], first: i64, cells: &[Cell]) {
     }
 }
 
-/// A run of one value is looked up once.
 #[inline(always)]
-fn probe(words: &mut [i64], index: &Index) {
-    let Some(first) = words.first() else { return };
-    let (mut word_before, mut group) = (!first, NO_GROUP);
+fn probe(words: &mut [i64], index: &Index, memo: &mut Memo) {
     for word in words {
-        if *word != word_before {
-            word_before = *word;
-            group = index.probe(Makeup::Integer, &[KeyPart::Int(*word)]).unwrap_or(NO_GROUP);
+        if let Some(group) = memo.get(*word) {
+            *word = group.into();
+            continue;
         }
+        let group = index.probe(Makeup::Integer, &[KeyPart::Int(*word)]).unwrap_or(NO_GROUP);
+        memo.put(*word, group);
         *word = group.into();
     }
 }
@@ -103,30 +103,26 @@ fn search(
     makeup: Makeup,
     memo: &mut Option<Memo>,
 ) -> usize {
-    let (stop, mut memo) = (Entries::stop_for(context), memo_for(makeup, source, memo));
+    let (stop, mut memo) = (Entries::stop_for(context), memo_for(source, memo));
     let comparisons =
         if index.key.finder == Finder::Sorted { 32 - index.key.span.leading_zeros() as usize } else { 2 };
-    let (has_runs, mut word_before, mut group) = (source.has_words(), None, NO_GROUP);
     for (count, ((word, &row), &value)) in
         batch.words.iter_mut().zip(batch.rows).zip(batch.values).enumerate()
     {
-        if !has_runs || word_before.replace(*word) != Some(*word) {
-            if !entries.may_visit(context, stop, Entry { word: *word, row, value }) {
-                return count;
-            }
-            if let Some(known) = memo.as_ref().and_then(|memo| memo.get(*word)) {
-                group = known;
-            } else {
-                let mut room = KeyFields::NO_PARTS;
-                let parts = source.parts_as(makeup, value, *word, &mut room);
-                context.spend(work_of(parts).saturating_mul(comparisons));
-                let found =
-                    if makeup == Makeup::Any { index.locate(parts) } else { index.probe(makeup, parts) };
-                group = found.unwrap_or(NO_GROUP);
-                if let Some((memo, found)) = memo.as_mut().zip(found) {
-                    memo.put(*word, found);
-                }
-            }
+        if let Some(group) = memo.as_ref().and_then(|memo| memo.get(*word)) {
+            *word = group.into();
+            continue;
+        }
+        if !entries.may_visit(context, stop, Entry { word: *word, row, value }) {
+            return count;
+        }
+        let mut room = KeyFields::NO_PARTS;
+        let parts = source.parts_as(makeup, value, *word, &mut room);
+        context.spend(work_of(parts).saturating_mul(comparisons));
+        let found = if makeup == Makeup::Any { index.locate(parts) } else { index.probe(makeup, parts) };
+        let group = found.unwrap_or(NO_GROUP);
+        if let Some(memo) = &mut memo {
+            memo.put(*word, group);
         }
         *word = group.into();
     }

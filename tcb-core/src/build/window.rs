@@ -1,5 +1,6 @@
 //! Memory on the stack that jobs use within a step.
 
+use crate::image::hash;
 use crate::kernels::{SMALL, WINDOW};
 
 pub const WINDOW_WORDS: usize = if SMALL { WINDOW } else { 2 * WINDOW };
@@ -20,33 +21,38 @@ impl Window {
     }
 }
 
-/// Remembers what was found for recent strings, so that a dictionary's entry is not hashed again for every row.
+/// Remembers what was found for recent words, so that a value that many rows share is not hashed again for each.
 pub struct Memo {
-    /// The low half of a string's word, and one more than what was found; or zeroes.
-    slots: [[u32; 2]; MEMO_SLOTS],
+    words: [i64; MEMO_SLOTS],
+    found: [u32; MEMO_SLOTS],
 }
 
 impl Memo {
     pub fn new() -> Self {
-        Self { slots: [[0; 2]; MEMO_SLOTS] }
+        let mut memo = Self { words: [0; MEMO_SLOTS], found: [0; MEMO_SLOTS] };
+        // A slot is empty while it holds a word that belongs elsewhere. Zero belongs in the first, and 1 does not.
+        if let Some(first) = memo.words.first_mut() {
+            *first = 1;
+        }
+        memo
     }
 
-    /// A field's text is less than 4 GiB, so the low halves of its words differ.
     #[inline(always)]
     fn place(word: i64) -> usize {
-        ((word as u32).wrapping_mul(0x9E37_79B1) >> (32 - MEMO_SLOTS.max(2).ilog2())) as usize
+        (hash::with_word(0, word as u64) >> (u64::BITS - MEMO_SLOTS.max(2).ilog2())) as usize
     }
 
     #[inline(always)]
     pub fn get(&self, word: i64) -> Option<u32> {
-        let &[held, found] = self.slots.get(Self::place(word))?;
-        found.checked_sub(1).filter(|_| held == word as u32)
+        let place = Self::place(word);
+        self.found.get(place).copied().filter(|_| self.words.get(place) == Some(&word))
     }
 
     #[inline(always)]
     pub fn put(&mut self, word: i64, found: u32) {
-        if let Some(slot) = self.slots.get_mut(Self::place(word)) {
-            *slot = [word as u32, found + 1];
+        let place = Self::place(word);
+        if let Some(slot) = self.words.get_mut(place).zip(self.found.get_mut(place)) {
+            (*slot.0, *slot.1) = (word, found);
         }
     }
 }

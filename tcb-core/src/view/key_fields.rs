@@ -19,18 +19,6 @@ pub enum Makeup {
     Any,
 }
 
-impl Makeup {
-    /// Compiles `work` once for each makeup. It should be `#[inline(always)]`.
-    #[inline(always)]
-    pub fn specialize<R>(self, mut work: impl FnMut(Self) -> R) -> R {
-        match self {
-            Self::Integer if !SMALL => work(Self::Integer),
-            Self::Text if !SMALL => work(Self::Text),
-            _ => work(Self::Any),
-        }
-    }
-}
-
 /// Their values go by number, as [`FieldView::values_of`] counts them. Only a key of one field can be an array.
 #[derive(Clone, Copy, Debug)]
 pub struct KeyFields<'a> {

@@ -63,6 +63,7 @@ impl FieldView<'_> {
             ValueType::I32 | ValueType::Enum | ValueType::Str if !SMALL && self.compact => {
                 (self.lane(Part::Values).get::<u32>(at) as i32).into()
             }
+            ValueType::Str if !SMALL => self.read::<usize>(at) as i64,
             _ => self.any_word(at),
         }
     }
