@@ -1,5 +1,5 @@
-// Part of tcb.hpp: from a key's value to its group of rows. It mirrors bitmap.rs, buckets.rs and hash.rs in
-// tcb-core/src/image.
+// Part of tcb.hpp: from a key's value to its group of rows. It mirrors bitmap.rs, pages.rs, buckets.rs and hash.rs
+// in tcb-core/src/image.
 
 namespace tcb::detail {
 
@@ -27,10 +27,22 @@ TCB_INLINE uint32_t first_marked(uint64_t marks) {
 
 // With a counting finder or a bitmap, the number of smaller values.
 TCB_INLINE uint32_t rank(Image image, const KeyRecord& key, int64_t value) {
-    const uint64_t offset = static_cast<uint64_t>(value) - static_cast<uint64_t>(key.first);
-    if (offset >= key.span) return no_group;
-    if (key.finder == Finder::counting) return static_cast<uint32_t>(offset);
-    const char* const cell = image.bytes + key.finder_at + offset / 32 * 8;
+    uint64_t offset = static_cast<uint64_t>(value) - static_cast<uint64_t>(key.first);
+    const char* bitmap = image.bytes + key.finder_at;
+    if (key.finder == Finder::paged) {
+        const uint64_t number = offset >> key.page_shift;
+        if (number >= key.span) return no_group;
+        const char* const page = bitmap + number * 8;
+        const uint32_t distance = static_cast<uint32_t>(offset - (number << key.page_shift)) - read_at<uint32_t>(page);
+        const uint32_t first_bit = read_at<uint32_t>(page + 4);
+        if (distance >= read_at<uint32_t>(page + 12) - first_bit) return no_group;
+        offset = first_bit + distance;
+        bitmap += size_t{key.span} * 8 + 8;
+    } else {
+        if (offset >= key.span) return no_group;
+        if (key.finder == Finder::counting) return static_cast<uint32_t>(offset);
+    }
+    const char* const cell = bitmap + offset / 32 * 8;
     // The value's own bit goes to the top, and those of greater values are dropped.
     const uint32_t bits = read_at<uint32_t>(cell) << (31 - offset % 32);
     return bits >> 31 ? read_at<uint32_t>(cell + 4) + count_ones(bits) - 1 : no_group;

@@ -33,7 +33,7 @@ struct FieldRecord {
 };
 
 // How a value finds its group of rows.
-enum class Finder : uint8_t { counting, bitmap, hashed, sorted };
+enum class Finder : uint8_t { counting, bitmap, paged, hashed, sorted };
 
 // How a key of several fields searches a group, if the finder covers only its first field.
 enum class Tail : uint8_t { none, ascending, scanned };
@@ -49,8 +49,8 @@ struct KeyRecord {
     uint8_t field_count;
     Finder finder;
     Tail tail;
-    uint8_t witness_width, row_width;
-    uint8_t unread[7];
+    uint8_t witness_width, row_width, page_shift;
+    uint8_t unread[6];
 };
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__

@@ -72,13 +72,15 @@ private:
 struct Shape {
     size_t rows, step, run;
     bool is_shuffled, collides;
+    // Each hundred of them starts this much later.
+    size_t leap = 0;
 };
 
 std::string file_of(const Shape& shape) {
     std::vector<size_t> order(shape.rows);
     std::iota(order.begin(), order.end(), size_t{0});
     if (shape.is_shuffled) std::shuffle(order.begin(), order.end(), std::mt19937{1});
-    const auto spaced = [&](size_t number) { return Writer::fixed(static_cast<int32_t>(number * shape.step) - 70); };
+    const auto spaced = [&](size_t number) { return Writer::fixed(static_cast<int32_t>(number * shape.step + number / 100 * shape.leap) - 70); };
     // The inverse of the hash's multiplier gives numbers whose hashes differ only in their low bits.
     const uint64_t multiplier = shape.collides ? 0xF1DE83E19937733Du : 0x1234567890ABCDEFu;
 
@@ -175,6 +177,7 @@ template <Layout L> void lookups_agree(const std::string& file) {
 
 int main() {
     std::vector<Shape> shapes = {{0, 1, 1, false, false}, {1, 1, 1, false, false}, {200, 9000, 100, true, true}, {70000, 9000, 70, true, false}};
+    for (const bool is_shuffled : {false, true}) shapes.push_back({1500, 2, 5, is_shuffled, false, 100000});
     for (const size_t step : {1u, 3u, 9000u}) {
         for (const size_t run : {1u, 5u}) shapes.insert(shapes.end(), {{300, step, run, false, false}, {300, step, run, true, false}});
     }
@@ -190,6 +193,7 @@ int main() {
         {Finder::counting, true, true, Tail::scanned},   {Finder::bitmap, false, false, Tail::none},
         {Finder::bitmap, false, true, Tail::none},       {Finder::bitmap, true, false, Tail::none},
         {Finder::bitmap, true, true, Tail::none},        {Finder::hashed, false, false, Tail::none},
+        {Finder::paged, false, true, Tail::none},        {Finder::paged, true, false, Tail::ascending},
         {Finder::hashed, true, true, Tail::none},        {Finder::sorted, false, true, Tail::none},
     };
     for (const Form& form : wanted) {

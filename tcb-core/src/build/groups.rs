@@ -3,7 +3,7 @@
 use super::entries::{Batch, Entries, Entry, memo_for, work_of};
 use super::window::Memo;
 use crate::image::bitmap::Cell;
-use crate::image::{Finder, KeyRecord, bitmap};
+use crate::image::{Finder, KeyRecord, bitmap, pages};
 use crate::kernels::{SMALL, head};
 use crate::view::{Index, KeyFields, KeyPart, Makeup};
 use crate::wire::{Context, OrInternal, Outcome};
@@ -21,7 +21,7 @@ pub fn find_groups(
     (source, index): (&KeyFields, &Index),
     memo: &mut Option<Memo>,
 ) -> Outcome {
-    let KeyRecord { finder, first, span, finder_at, .. } = index.key;
+    let KeyRecord { finder, first, span, .. } = index.key;
     let is_alike = !SMALL && source.makeup() == index.fields.makeup();
     let (makeup, words) = (if is_alike { source.makeup() } else { Makeup::Any }, &mut *batch.words);
     context.spend(words.len());
@@ -30,8 +30,9 @@ pub fn find_groups(
             #[inline(always)]
             || subtract(words, first, span),
         ),
-        (Finder::Bitmap, Makeup::Integer) => {
-            let cells = bitmap::cells(index.bytes(), finder_at, span).or_internal(context)?;
+        (Finder::Bitmap | Finder::Paged, Makeup::Integer) => {
+            let (first, bits) = close_gaps(context, words, index)?;
+            let cells = bitmap::cells(index.bytes(), index.key.bitmap_at(), bits).or_internal(context)?;
             context.kernels.vectorized(
                 #[inline(always)]
                 || rank(words, first, cells),
@@ -55,6 +56,24 @@ pub fn find_groups(
         }
     }
     Ok(())
+}
+
+/// Passes words through the index's pages, if it has any. Returns the word of the bitmap's first bit, and its bits.
+pub fn close_gaps(context: &mut Context, words: &mut [i64], index: &Index) -> Outcome<(i64, u32)> {
+    let key = index.key;
+    if key.finder != Finder::Paged {
+        return Ok((key.first, key.span));
+    }
+    let pages = pages::all(index.bytes(), key.finder_at, key.span).or_internal(context)?;
+    context.kernels.vectorized(
+        #[inline(always)]
+        move || {
+            for word in words {
+                *word = pages::bit_of(pages, key.page_shift, key.offset(*word)).map_or(-1, i64::from);
+            }
+        },
+    );
+    Ok((0, pages.last().or_internal(context)?.first_bit))
 }
 
 #[inline(always)]

@@ -15,6 +15,7 @@
 use bytemuck::{CheckedBitPattern, NoUninit};
 
 use super::buckets::Buckets;
+use super::pages;
 use crate::terms::Key;
 
 /// How a value finds its group.
@@ -25,6 +26,8 @@ pub enum Finder {
     Counting,
     /// The group is the number of smaller values, from a [`bitmap`](super::bitmap) that starts at `first`.
     Bitmap,
+    /// The same, with [`pages`](super::pages) in front of the bitmap.
+    Paged,
     /// [`buckets`](super::buckets) of witnesses. The group is the slot, or without `starts` the witness itself.
     Hashed,
     /// `u32` witnesses in the order of their keys. The group is the place in that list.
@@ -59,7 +62,7 @@ impl Tail {
 pub struct KeyRecord {
     /// The least value, for finders of integers.
     pub first: i64,
-    /// What the finder covers: integers from `first` on, buckets, or witnesses.
+    /// What the finder covers: integers from `first` on, pages, buckets, or witnesses.
     pub span: u32,
     pub finder_at: u32,
     /// A `u32` for each group, and one for the end; or 0.
@@ -74,6 +77,8 @@ pub struct KeyRecord {
     /// The bytes of a witness in a bucket.
     pub witness_width: u8,
     pub row_width: u8,
+    /// A page holds two to this power of integers.
+    pub page_shift: u8,
     pub unique: bool,
     pub hashed: bool,
     pub ordered: bool,
@@ -81,7 +86,7 @@ pub struct KeyRecord {
     pub has_long_groups: bool,
     /// The key is a string that no two entries of its dictionary share, so that its words tell the groups apart.
     pub has_distinct_entries: bool,
-    unused: [u8; 2],
+    unused: u8,
 }
 
 impl KeyRecord {
@@ -100,12 +105,13 @@ impl KeyRecord {
             tail: Tail::None,
             witness_width: 0,
             row_width: 4,
+            page_shift: 0,
             unique: key.unique,
             hashed: key.hashed,
             ordered: key.ordered,
             has_long_groups: false,
             has_distinct_entries: false,
-            unused: [0; 2],
+            unused: 0,
         }
     }
 
@@ -126,10 +132,15 @@ impl KeyRecord {
         Buckets { at: self.finder_at, count: self.span, width: self.witness_width }
     }
 
-    /// How far an integer lies past `first`, if the finder covers it.
+    /// How far an integer lies past `first`. One below it lies past all that a finder covers.
     #[inline(always)]
-    pub fn offset_of(&self, value: i64) -> Option<u32> {
-        let offset = value.wrapping_sub(self.first) as u64;
-        (offset < self.span.into()).then_some(offset as u32)
+    pub fn offset(&self, value: i64) -> u64 {
+        value.wrapping_sub(self.first) as u64
+    }
+
+    /// Where the bitmap starts, in a finder that has one.
+    #[inline(always)]
+    pub fn bitmap_at(&self) -> u32 {
+        self.finder_at + if self.finder == Finder::Paged { pages::size(self.span) } else { 0 }
     }
 }

@@ -17,6 +17,7 @@ pub mod hash;
 mod key;
 mod lane;
 pub mod numbers;
+pub mod pages;
 mod word;
 
 pub(crate) use details::{Details, Role};

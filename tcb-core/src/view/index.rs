@@ -7,7 +7,7 @@ use super::key_fields::{KeyFields, Makeup};
 use super::key_part::{KeyPart, Lookup};
 use super::matches::Matches;
 use crate::image::buckets::Probe;
-use crate::image::{Finder, Image, KeyRecord, Tail, bitmap, numbers};
+use crate::image::{Finder, Image, KeyRecord, Tail, bitmap, numbers, pages};
 use crate::kernels::{SMALL, part, partition_point, read};
 use crate::terms::Impossible;
 
@@ -126,7 +126,7 @@ impl<'a> Index<'a> {
     #[inline(always)]
     fn locate_integer(&self, value: i64) -> Option<u32> {
         match self.key.finder {
-            Finder::Counting | Finder::Bitmap if !SMALL => self.rank(value),
+            Finder::Counting | Finder::Bitmap | Finder::Paged if !SMALL => self.rank(value),
             Finder::Hashed if !SMALL => self.probe(Makeup::Integer, &[KeyPart::Int(value)]),
             _ => self.locate(&[KeyPart::Int(value)]),
         }
@@ -143,12 +143,21 @@ impl<'a> Index<'a> {
     /// [`locate`](Self::locate) with a counting finder or a bitmap.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn rank(&self, value: i64) -> Option<u32> {
-        let mut group = self.key.offset_of(value)?;
-        if self.key.finder == Finder::Bitmap {
-            let cell = bitmap::cell(self.bytes(), self.key.finder_at, group).certain();
-            group = cell.has(group).then(|| cell.rank(group))?;
+        let (key, offset) = (&self.key, self.key.offset(value));
+        let bit = if key.finder == Finder::Paged {
+            pages::bit_of(
+                pages::all(self.bytes(), key.finder_at, key.span).certain(),
+                key.page_shift,
+                offset,
+            )?
+        } else {
+            (offset < key.span.into()).then_some(offset as u32)?
+        };
+        if key.finder == Finder::Counting {
+            return Some(bit);
         }
-        Some(group)
+        let cell = bitmap::cell(self.bytes(), key.bitmap_at(), bit).certain();
+        cell.has(bit).then(|| cell.rank(bit))
     }
 
     /// [`locate`](Self::locate) with a hash table.

@@ -70,6 +70,13 @@ fn integers_in_any_order() {
         check_integers((0..rows).map(|row| i64::from((i32::MAX - 50).wrapping_add(row as i32))).collect());
         check_integers((0..rows).map(|row| row + i64::from(row == 1)).collect());
         check_integers((0..rows).map(|row| row.pow(5) + row / 90 * 10_000).collect());
+        for (first, leap, copies) in [(100_001, 100_000, 1), (i64::MIN, 1 << 33, 1), (-7, 5000, 3)] {
+            let mut clusters: Vec<_> =
+                (0..rows).map(|row| first + row / 70 * leap + row / copies * 2).collect();
+            check_integers(clusters.clone());
+            rng.shuffle(&mut clusters);
+            check_integers(clusters);
+        }
         for bits in [2, 9, 31, 63] {
             let mut values: Vec<_> = (0..rows).map(|_| rng.i64(..) >> (63 - bits)).collect();
             check_integers(values.clone());
@@ -213,6 +220,7 @@ fn an_index_takes_what_its_keys_need() {
     assert_eq!(bits_a_row(&[ids(|n| n)], &unique), 0);
     assert_eq!(bits_a_row(&[ids(|n| 3 * n)], &unique), 6);
     assert_eq!(bits_a_row(&[ids(|n| -n)], &unique), 18);
+    assert_eq!(bits_a_row(&[ids(|n| 100_001 + n / 100 * 100_000 + n % 100)], &unique), 5);
     assert_eq!(bits_a_row(&[ids(|n| n * n)], &unique), 30);
     assert_eq!(bits_a_row(&[ids(|n| n / 10), ids(|n| n % 10)], &[Key::unique(&[1, 2]), Key::many(&[1])]), 3);
     assert_eq!(bits_a_row(&[ids(|n| n % 100 * 100_001)], &[Key::many(&[1])]), 33);

@@ -4,6 +4,7 @@ use super::bitmap::{self, Rank};
 use super::duplicate::Report;
 use super::hashed::Insert;
 use super::lists::{self, Lists, Sum};
+use super::pages::{Allot, find_extents};
 use super::pass::{Bench, Verdict};
 use super::shared::{self, Share};
 use super::sorted::{self, Collect, DropRepeats};
@@ -13,13 +14,11 @@ use crate::build::site::put;
 use crate::build::stored::Stored;
 use crate::build::window::Window;
 use crate::image::buckets::{Buckets, SLOTS};
-use crate::image::{self, Finder, Image, KeyRecord, Tail, numbers, record};
+use crate::image::{self, Finder, Image, KeyRecord, Tail, numbers, pages, record};
 use crate::kernels::HeapSort;
 use crate::view::{FieldView, Index};
 use crate::wire::{Context, OrInternal, Outcome, Progress};
 
-/// A bitmap may cover this many integers for each entry, and then takes about what a hash table would.
-const BITMAP_SPREAD: u32 = 16;
 /// A hash table for keys that rows share starts with room for this many, and doubles.
 const FIRST_CAPACITY: u32 = 64;
 
@@ -28,6 +27,8 @@ enum Pass {
     Start,
     Share(Share),
     Survey,
+    Extents,
+    Allot(Allot),
     Mark,
     Rank(Rank),
     Insert(Insert),
@@ -128,6 +129,8 @@ impl Indexing {
             Pass::Start => Ok(self.start(context, ready, index)),
             Pass::Share(share) => share.step(context, bench),
             Pass::Survey => self.survey.step(context, bench),
+            Pass::Extents => find_extents(context, bench),
+            Pass::Allot(allot) => allot.step(context, bench),
             Pass::Mark => bitmap::mark(context, bench),
             Pass::Rank(rank) => rank.step(context, bench),
             Pass::Insert(insert) => insert.step(context, bench),
@@ -194,6 +197,12 @@ impl Indexing {
                 Pass::Done
             }
             (Pass::Survey, _) => self.choose_finder(site, context)?,
+            (Pass::Extents, _) => Pass::Allot(Allot::default()),
+            (Pass::Allot(allot), _) if self.survey.is_too_sparse(allot.bits) => {
+                site.space.front = self.key.finder_at;
+                self.start_hashing(site, context, self.first_capacity())?
+            }
+            (Pass::Allot(allot), _) => self.start_marking(site, context, allot.bits)?,
             (Pass::Mark, _) => Pass::Rank(Rank::default()),
             (Pass::Rank(rank), _) => self.start_lists(site, context, rank.distinct, rank.distinct)?,
             (Pass::Insert(insert), Verdict::Unsuited) if insert.is_overfull() => {
@@ -236,31 +245,54 @@ impl Indexing {
     }
 
     fn choose_finder(&mut self, site: &mut Stored, context: &mut Context) -> Outcome<Pass> {
-        let (Survey { count, descends, repeats, .. }, span, unique) =
+        let (Survey { count, repeats, .. }, span, unique) =
             (self.survey, self.survey.span(), self.key.unique);
         if self.key.ordered {
             return self.start_sorting(site, context);
         }
         // Only a witness tells a row that holds a key twice from two rows that hold it.
         let needs_witnesses = !self.shape.is_integer || unique && self.shape.is_array;
-        if needs_witnesses || span / BITMAP_SPREAD > count + 32 {
-            let capacity = match self.shape.strings {
-                _ if unique => count,
-                _ if self.shape.is_integer && !descends => count - repeats,
-                0 => FIRST_CAPACITY,
-                strings => strings,
+        self.key.first = self.survey.least;
+        if needs_witnesses || self.survey.is_too_sparse(span) {
+            let may_have_pages = self.shape.is_integer && !self.shape.is_array;
+            let Some(shift) = self.survey.page_shift().filter(|_| may_have_pages) else {
+                return self.start_hashing(site, context, self.first_capacity());
             };
-            return self.start_hashing(site, context, capacity);
+            (self.key.page_shift, self.key.span) =
+                (shift as u8, (self.survey.distance() >> shift) as u32 + 1);
+            self.take_finder(site, context, Finder::Paged, pages::size(self.key.span).into())?;
+            return Ok(Pass::Extents);
         }
-        (self.key.first, self.key.span, self.key.places) = (self.survey.least, span, count);
-        self.lists.in_row_order = self.has_an_entry_a_row(site) && !descends;
+        (self.key.span, self.key.places) = (span, count);
+        self.lists.in_row_order = self.ascends_row_by_row(site);
         if count == 0 || self.lists.in_row_order && repeats == 0 && span == count {
             return Ok(Pass::Done);
         }
         if !unique && span <= count / 2 + 16 {
             return self.start_counting_rows(site, context, span);
         }
-        self.take_finder(site, context, Finder::Bitmap, image::bitmap::size(span).into())?;
+        self.take_finder(site, context, Finder::Bitmap, 0)?;
+        self.start_marking(site, context, span)
+    }
+
+    fn ascends_row_by_row(&self, site: &Stored) -> bool {
+        self.has_an_entry_a_row(site) && !self.survey.descends
+    }
+
+    /// The keys that a first hash table has room for.
+    fn first_capacity(&self) -> u32 {
+        match self.shape.strings {
+            _ if self.key.unique => self.survey.count,
+            _ if self.shape.is_integer && !self.survey.descends => self.survey.most_distinct(),
+            0 => FIRST_CAPACITY,
+            strings => strings,
+        }
+    }
+
+    /// The bitmap goes behind what the finder has so far.
+    fn start_marking(&mut self, site: &mut Stored, context: &mut Context, bits: u32) -> Outcome<Pass> {
+        self.lists.in_row_order = self.ascends_row_by_row(site);
+        self.writable = site.space.zeroed(context, image::bitmap::size(bits).into())?;
         Ok(Pass::Mark)
     }
 
@@ -304,7 +336,7 @@ impl Indexing {
         self.key.places = distinct;
         match self.key.finder {
             Finder::Sorted => self.key.rows = self.key.finder_at,
-            Finder::Bitmap if !self.lists.in_row_order => {
+            Finder::Bitmap | Finder::Paged if !self.lists.in_row_order => {
                 self.key.row_width = numbers::width(site.table.rows);
                 let size = u64::from(distinct) * u64::from(self.key.row_width) + u64::from(numbers::PADDING);
                 self.key.rows = site.space.resident(context, size, 1)?;

@@ -3,10 +3,12 @@
 //! ```text
 //!            +-> ids that count up: done
 //!            +-> few integers, many rows each -------------------+
-//! survey  ---+-> mark -> rank -----------------------------------+-> count -> sum -> place
-//!            +-> insert -----------------------------------------+   (only for lists that
-//!            |     | keys collide                                |    would not just count up)
-//!            +-----+-> collect -> sort -> drop repeats ----------+
+//! survey  ---+---------------------+-> mark -> rank --------------+-> count -> sum -> place
+//!            +-> extents -> allot -+                              |   (only for lists that
+//!            |                | no clusters                       |    would not just count up)
+//!            +----------------+-> insert -------------------------+
+//!            |                      | keys collide                |
+//!            +----------------------+-> collect -> sort -> drop repeats
 //! ```
 //!
 //! A key of several fields first tries to `share` the index of a key on its first field.
@@ -16,6 +18,7 @@ mod duplicate;
 mod hashed;
 mod job;
 mod lists;
+mod pages;
 mod pass;
 mod shared;
 mod sorted;

@@ -1,7 +1,11 @@
 //! The first pass: counts a key's entries, and finds the range and the order of its integers.
 
 use super::pass::{Bench, Verdict};
+use crate::image::pages;
 use crate::wire::{Context, Outcome};
+
+/// A bitmap may cover this many integers for each entry, and then takes about what a hash table would.
+const BITMAP_SPREAD: u32 = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Survey {
@@ -10,7 +14,7 @@ pub struct Survey {
     pub greatest: i64,
     /// Some entry is below the one before it.
     pub descends: bool,
-    /// The entries that equal the one before them, counted until one descends.
+    /// The entries that equal the one before them, if none descends.
     pub repeats: u32,
 }
 
@@ -51,9 +55,32 @@ impl Survey {
         (self.least, self.greatest, self.count) = (least, greatest, self.count + words.len() as u32);
     }
 
+    /// From the least to the greatest.
+    pub fn distance(&self) -> u64 {
+        self.greatest.wrapping_sub(self.least) as u64
+    }
+
     /// How many integers lie from the least to the greatest, or `u32::MAX` if that is more.
     pub fn span(&self) -> u32 {
-        let distance = self.greatest.wrapping_sub(self.least) as u64;
-        if self.count == 0 { 0 } else { u32::try_from(distance).unwrap_or(u32::MAX).saturating_add(1) }
+        if self.count == 0 { 0 } else { u32::try_from(self.distance()).unwrap_or(u32::MAX).saturating_add(1) }
+    }
+
+    /// No fewer than the distinct integers, and exactly those if they ascend.
+    pub fn most_distinct(&self) -> u32 {
+        if self.descends { self.count } else { self.count - self.repeats }
+    }
+
+    /// Whether a bitmap of this many bits would be too large for these entries.
+    pub fn is_too_sparse(&self, bits: u32) -> bool {
+        bits / BITMAP_SPREAD > self.count + 32
+    }
+
+    /// The size of the pages that are worth a try, as a power of two.
+    ///
+    /// They take at most two bytes an entry, which is less than the hash table and lists that may replace them.
+    /// So an index never takes more memory on the way than in the end, which measuring relies on.
+    pub fn page_shift(&self) -> Option<u32> {
+        let pages = (self.count / 4).min(self.most_distinct() / 16 + 64).checked_sub(1)?;
+        (0..=pages::LARGEST_SHIFT).find(|&shift| self.distance() >> shift < pages.into())
     }
 }
