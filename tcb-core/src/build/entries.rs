@@ -167,7 +167,7 @@ fn is_entry(fields: &KeyFields, row: u32, value: u32) -> bool {
         let at = field.slot_of(value);
         field.is_present(row as usize)
             && !field.is_hole(at)
-            && !(field.record.of.value.is_float() && field.part_in(at).is_nan())
+            && !(field.record.of.value.is_float() && field.part(value).is_nan())
     };
     fields.all().iter().all(is_usable)
 }

@@ -8,7 +8,7 @@ use super::window::Window;
 use crate::image::{FieldRecord, GROUP, Lane, LaneRecord, Line, Meaning, Part, UNIT, Word};
 use crate::kernels::{CHUNK, head, part, partition_point};
 use crate::terms::format::{Element, Encoding};
-use crate::terms::{ErrorKind, ValueType};
+use crate::terms::{ErrorKind, Impossible, ValueType};
 use crate::wire::{Block, Context, OrInternal, Outcome, Progress, Span, Values};
 
 /// The scratch that values pass through, a few groups at a time.
@@ -131,7 +131,7 @@ impl Pack {
 
     fn dictionary_size(field: &OpenField) -> u32 {
         let values = &field.opener.parts.values;
-        values.entries.wrapping_mul(values.element.raw_size().unwrap_or(0) as u32)
+        values.entries.wrapping_mul(values.element.raw_size().certain() as u32)
     }
 
     fn step_words(

@@ -101,7 +101,7 @@ fn all_are_found(kernels: Kernels, groups: &[i64]) -> bool {
 
 #[inline(never)]
 fn means_none(field: &FieldView, value: u32) -> bool {
-    match field.part_in(field.slot_of(value)) {
+    match field.part(value) {
         KeyPart::Int(number) | KeyPart::Float(number) => number == 0,
         KeyPart::Bytes(text) => text.is_empty(),
         KeyPart::Uuid(uuid) => uuid.0 == [0; 16],

@@ -1,4 +1,11 @@
 //! Fills the rows from all open fields, or one column from its field.
+//!
+//! Until then an open field is *parked* in scratch. In the layout of rows, all fields are parked at once:
+//!
+//! ```text
+//!       scratch_at                                          site.fillings
+//! | gap | a later string field's spans | ... | the first's  | Filling 0 | Filling 1 | ... |
+//! ```
 
 use super::filling::{Canvas, Filling};
 use super::site::{Job, Site, put};

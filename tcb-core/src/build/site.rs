@@ -70,7 +70,7 @@ impl OpenField<'_> {
 
 /// What lists and sets leave for the fields and jobs after them.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Lists {
+pub struct ListsAndSets {
     /// The fields that have details, and where in the scratch the note on the last one is.
     pub notes: u16,
     pub last_note_at: u32,
@@ -92,7 +92,7 @@ pub struct Site<'f, 'a> {
     pub space: Space,
     pub table: TableRecord,
     pub field: OpenField<'f>,
-    pub lists: Lists,
+    pub lists: ListsAndSets,
     /// Where the search for the next field's column starts.
     pub(super) next_column: Position,
     /// Where in the scratch a wide file's columns are listed by tag.
@@ -118,7 +118,7 @@ impl<'f, 'a> Site<'f, 'a> {
                 column: None,
                 opener: Opener::IDLE,
             },
-            lists: Lists::default(),
+            lists: ListsAndSets::default(),
             next_column: Position::START,
             column_list: None,
             fillings: 0,

@@ -1,8 +1,8 @@
 //! Finds what a load will take, by making its requests to a dry space.
 
 use super::field_schedule::Purpose;
+use super::one_call::OneCall;
 use super::options::{LoadOptions, Measurement};
-use super::run::Run;
 use crate::build::schema_check::check_key;
 use crate::build::{Arena, Meanings};
 use crate::terms::{Describe, ErrorKind, Layout, PointerWidth, Result};
@@ -34,20 +34,23 @@ pub fn measure_as<const COMPACT: bool>(
     scratch: &mut [u8],
     options: &LoadOptions,
 ) -> Result<Measurement> {
-    let run = &mut Run::new(file, schema, Arena::new(scratch), options);
-    let context = &mut run.context();
-    measure_in::<COMPACT>(run, context).map_err(|_| context.error)
+    let call = &mut OneCall::new(file, schema, Arena::new(scratch), options);
+    let context = &mut call.context();
+    measure_in::<COMPACT>(call, context).map_err(|_| context.error)
 }
 
-/// The run's arena is the scratch.
+/// The call's arena is the scratch.
 #[inline(always)]
-pub(super) fn measure_in<const COMPACT: bool>(run: &mut Run, context: &mut Context) -> Outcome<Measurement> {
-    (run.settings.peak, run.settings.meanings) = (0, Meanings::UNKNOWN);
-    run.store_fields::<COMPACT>(context, Purpose::MeasureFields)?;
-    run.index_keys(context)?;
-    let (mut space, meanings) = (run.stored.space.clone(), run.settings.meanings);
-    if !all_keys_count_up(run, context)? {
-        let indexes = measure_indexes::<COMPACT>(run, context).inspect_err(|_| {
+pub(super) fn measure_in<const COMPACT: bool>(
+    call: &mut OneCall,
+    context: &mut Context,
+) -> Outcome<Measurement> {
+    (call.settings.peak, call.settings.meanings) = (0, Meanings::UNKNOWN);
+    call.store_fields::<COMPACT>(context, Purpose::MeasureFields)?;
+    call.index_keys(context)?;
+    let (mut space, meanings) = (call.stored.space.clone(), call.settings.meanings);
+    if !all_keys_count_up(call, context)? {
+        let indexes = measure_indexes::<COMPACT>(call, context).inspect_err(|_| {
             if context.error.kind == ErrorKind::ArenaTooSmall {
                 context.error.kind = ErrorKind::ScratchTooSmall;
             }
@@ -60,14 +63,14 @@ pub(super) fn measure_in<const COMPACT: bool>(run: &mut Run, context: &mut Conte
 
 /// Such keys have no index, which is known without a look at their values.
 #[inline(never)]
-fn all_keys_count_up(run: &Run, context: &mut Context) -> Outcome<bool> {
-    let (schema, mut all) = (run.schema, true);
-    for number in 0..run.stored.table.keys {
+fn all_keys_count_up(call: &OneCall, context: &mut Context) -> Outcome<bool> {
+    let (schema, mut all) = (call.schema, true);
+    for number in 0..call.stored.table.keys {
         let key = check_key(context, schema.key(number.into()), schema)?;
         let is_integer = schema.field(key.fields[0].into()).is_some_and(|field| field.of.value.is_integer());
         all &= is_integer
             && key.is_free_to_count()
-            && run.counting_fields.unbounded_shr(key.fields[0].into()) & 1 != 0;
+            && call.counting_fields.unbounded_shr(key.fields[0].into()) & 1 != 0;
     }
     Ok(all)
 }
@@ -75,11 +78,11 @@ fn all_keys_count_up(run: &Run, context: &mut Context) -> Outcome<bool> {
 /// An index's form depends on the values, so this really builds them, over the keys' fields alone.
 /// Those lie in columns rather than in rows, which needs no offsets and never takes more memory.
 #[inline(always)]
-fn measure_indexes<const COMPACT: bool>(run: &mut Run, context: &mut Context) -> Outcome<u32> {
-    (run.settings.layout, run.settings.pointer) =
+fn measure_indexes<const COMPACT: bool>(call: &mut OneCall, context: &mut Context) -> Outcome<u32> {
+    (call.settings.layout, call.settings.pointer) =
         (if COMPACT { Layout::Compact } else { Layout::Columns }, PointerWidth::NATIVE);
-    run.store_fields::<COMPACT>(context, Purpose::MeasureKeys)?;
-    let start = run.stored.space.image_size();
-    run.index_keys(context)?;
-    Ok(run.stored.space.front - start)
+    call.store_fields::<COMPACT>(context, Purpose::MeasureKeys)?;
+    let start = call.stored.space.image_size();
+    call.index_keys(context)?;
+    Ok(call.stored.space.front - start)
 }

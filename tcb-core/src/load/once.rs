@@ -2,8 +2,8 @@
 
 use super::field_schedule::Purpose;
 use super::measure::measure_in;
+use super::one_call::OneCall;
 use super::options::LoadOptions;
-use super::run::Run;
 use crate::build::{Arena, Shapes};
 use crate::terms::{Describe, Error, ErrorKind, Field, Layout, Result, TableError};
 use crate::view::{Row, Rows, Table};
@@ -34,25 +34,26 @@ pub fn load_as<'f, 'a, const COMPACT: bool>(
     arena: &mut Arena<'a>,
     options: &LoadOptions<'f, 'a>,
 ) -> Result<Table<'a>> {
-    let run = &mut Run::new(file, schema, core::mem::take(arena), options);
-    let context = &mut run.context();
-    let outcome = run.store_fields::<COMPACT>(context, Purpose::Load).and_then(|()| run.index_keys(context));
+    let call = &mut OneCall::new(file, schema, core::mem::take(arena), options);
+    let context = &mut call.context();
+    let outcome =
+        call.store_fields::<COMPACT>(context, Purpose::Load).and_then(|()| call.index_keys(context));
     // SAFETY: both halves have just run to their ends.
     #[allow(unsafe_code)]
-    let table = outcome.map(|()| unsafe { run.stored.keep() });
+    let table = outcome.map(|()| unsafe { call.stored.keep() });
     if table.is_err() && context.error.kind == ErrorKind::ArenaTooSmall {
-        find_peak::<COMPACT>(run, context);
+        find_peak::<COMPACT>(call, context);
     }
-    *arena = core::mem::take(&mut run.stored.arena);
+    *arena = core::mem::take(&mut call.stored.arena);
     context.result(table)
 }
 
 /// Turns what was needed so far into the whole peak, or into the damage that lies further on.
 #[inline(always)]
-fn find_peak<const COMPACT: bool>(run: &mut Run, context: &mut Context) {
-    let (tag, so_far, free) = (context.error.tag, context.error.expected as u32, run.stored.arena.free());
+fn find_peak<const COMPACT: bool>(call: &mut OneCall, context: &mut Context) {
+    let (tag, so_far, free) = (context.error.tag, context.error.expected as u32, call.stored.arena.free());
     let needed;
-    (context.error.tag, needed) = match measure_in::<COMPACT>(run, context) {
+    (context.error.tag, needed) = match measure_in::<COMPACT>(call, context) {
         Ok(measured) if measured.peak() > free => (0, measured.peak),
         Err(_) if context.error.kind != ErrorKind::ScratchTooSmall => return,
         _ => (tag, so_far),

@@ -2,6 +2,7 @@
 
 use bytemuck::{must_cast, try_pod_read_unaligned};
 
+use super::impossible::Impossible;
 use super::value::ValueType;
 
 /// What a field holds where the file lacks its column; see [`Field::with_default`](crate::Field::with_default).
@@ -35,7 +36,7 @@ impl Constant<'_> {
             Self::Int(value) => [value as u32, 0, 0, 0],
             Self::Float(value) if is_long => must_cast([value.to_bits(), 0]),
             Self::Float(value) => [(value as f32).to_bits(), 0, 0, 0],
-            Self::Bytes(bytes) if of == ValueType::Uuid => try_pod_read_unaligned(bytes).unwrap_or_default(),
+            Self::Bytes(bytes) if of == ValueType::Uuid => try_pod_read_unaligned(bytes).ok().certain(),
             Self::Bytes(_) => [0; 4],
         }
     }

@@ -4,6 +4,7 @@ use core::fmt;
 
 use super::error::{Error, ErrorKind};
 use super::format::{ColumnType, Encoding};
+use super::impossible::Impossible;
 use super::key_value::{KeyValue, Shown};
 use super::value::{Uuid, float_from_order};
 use crate::kernels::as_text;
@@ -81,7 +82,7 @@ impl Writer {
     }
 
     fn name(&mut self, name: &str) {
-        self.text((0..=NAME_CAPACITY).rev().find_map(|end| name.get(..end)).unwrap_or_default());
+        self.text((0..=NAME_CAPACITY).rev().find_map(|end| name.get(..end)).certain());
     }
 
     fn number(&mut self, number: i64) {
@@ -148,7 +149,7 @@ impl Writer {
             match byte {
                 b'\n' => line += 1,
                 _ if line != error.kind as u8 => {}
-                b'{' => self.figure(error, bytes.next().unwrap_or_default()),
+                b'{' => self.figure(error, bytes.next().certain()),
                 b'}' => {}
                 _ => self.ascii(byte),
             }

@@ -323,12 +323,32 @@ impl<'a> FieldView<'a> {
         }
     }
 
-    /// The value in a slot, as part of a key.
+    /// The value with this number, as part of a key. A number that the field lacks never leads to an address.
     #[inline(always)]
-    pub(crate) fn part_in(&self, at: usize) -> KeyPart<'a> {
+    pub(crate) fn part(&self, value: u32) -> KeyPart<'a> {
+        if !SMALL && self.record.of.value == ValueType::I32 {
+            return self.part_of(ValueType::I32, self.slot_of(value));
+        }
+        self.checked_part(value)
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn checked_part(&self, value: u32) -> KeyPart<'a> {
+        if self.has(value) { self.part_in(self.slot_of(value)) } else { KeyPart::Int(None.certain()) }
+    }
+
+    /// Whether there is a value with this number. Absent inline arrays have numbers too.
+    #[inline(always)]
+    fn has(&self, value: u32) -> bool {
+        value < self.record.values || !self.compact && value < self.rows.wrapping_mul(self.record.of.length)
+    }
+
+    /// `at` is the slot of one of this field's values.
+    #[inline(always)]
+    fn part_in(&self, at: usize) -> KeyPart<'a> {
         match self.record.of.value {
-            ValueType::I32 if !SMALL => self.part_of(ValueType::I32, self.value(ValueType::I32, at)),
-            ValueType::Str if !SMALL => self.part_of(ValueType::Str, self.value(ValueType::Str, at)),
+            ValueType::I32 if !SMALL => self.part_of(ValueType::I32, at),
+            ValueType::Str if !SMALL => self.part_of(ValueType::Str, at),
             _ => self.any_part_in(at),
         }
     }
@@ -336,24 +356,34 @@ impl<'a> FieldView<'a> {
     /// The value with this number, in a field of strings. `word` is its [`word`](Self::word), if that has been read.
     #[inline(always)]
     pub(super) fn text(&self, value: u32, word: Option<i64>) -> &'a [u8] {
-        if self.record.of.value != ValueType::Str {
-            return None.certain();
-        }
-        let view = match word {
-            Some(code) if self.compact => widen(self.entry(code as u32)),
-            _ => self.value(ValueType::Str, self.slot_of(value)),
+        let part = match word {
+            _ if self.record.of.value != ValueType::Str => None,
+            Some(code) if self.compact => self.string_part(code as u32),
+            _ if self.has(value) => Some(self.part_of(ValueType::Str, self.slot_of(value))),
+            _ => None,
         };
-        if let KeyPart::Bytes(text) = self.part_of(ValueType::Str, view) { text } else { None.certain() }
+        if let Some(KeyPart::Bytes(text)) = part { text } else { None.certain() }
+    }
+
+    /// The string of the dictionary with this code.
+    #[inline(always)]
+    fn string_part(&self, code: u32) -> Option<KeyPart<'a>> {
+        if code >= self.record.entries {
+            return None;
+        }
+        // SAFETY: the dictionary has this code, and its text was checked and lives for `'a`.
+        Some(unsafe { Str::from_raw(self.entry(code)) }.into())
     }
 
     #[inline(never)]
     fn any_part_in(&self, at: usize) -> KeyPart<'a> {
-        self.part_of(self.record.of.value, self.value(self.record.of.value, at))
+        self.part_of(self.record.of.value, at)
     }
 
-    /// `bytes` are a value of this field, whose type is `of`.
+    /// `of` is the field's own type, as a constant where the caller has one.
     #[inline(always)]
-    fn part_of(&self, of: ValueType, bytes: [u8; 16]) -> KeyPart<'a> {
+    fn part_of(&self, of: ValueType, at: usize) -> KeyPart<'a> {
+        let bytes = self.value(of, at);
         let ([word, ..], [long, _]): ([i32; 4], [i64; 2]) = (must_cast(bytes), must_cast(bytes));
         let [address, length, ..]: [usize; 16 / size_of::<usize>()] = must_cast(bytes);
         let half = u16::from_ne_bytes([bytes[0], bytes[1]]);

@@ -91,7 +91,7 @@ impl<'a> KeyFields<'a> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn parts<'r>(&self, value: u32, room: &'r mut Parts<'a>) -> &'r [KeyPart<'a>] {
         for (part, field) in room.iter_mut().zip(self.all()) {
-            *part = field.part_in(field.slot_of(value));
+            *part = field.part(value);
         }
         head(room, self.count.into())
     }
@@ -117,7 +117,7 @@ impl<'a> KeyFields<'a> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn compare(&self, value: u32, parts: &[KeyPart]) -> Ordering {
         for (field, part) in self.fields.iter().zip(parts) {
-            let order = field.part_in(field.slot_of(value)).compare(part);
+            let order = field.part(value).compare(part);
             if order.is_ne() {
                 return order;
             }
@@ -137,7 +137,7 @@ impl<'a> KeyFields<'a> {
             _ => {}
         }
         for (field, part) in self.fields.iter().zip(parts) {
-            let is_same = match (field.part_in(field.slot_of(value)), part) {
+            let is_same = match (field.part(value), part) {
                 (KeyPart::Bytes(own), KeyPart::Bytes(other)) => is_same_text(own, other),
                 (own, _) => own.compare(part).is_eq(),
             };

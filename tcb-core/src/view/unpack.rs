@@ -64,13 +64,13 @@ impl FieldView<'_> {
                 (self.lane(Part::Values).get::<u32>(at) as i32).into()
             }
             ValueType::Str if !SMALL => self.read::<usize>(at) as i64,
-            _ => self.any_word(at),
+            _ => self.any_word(value),
         }
     }
 
     #[inline(never)]
-    fn any_word(&self, at: usize) -> i64 {
-        match self.part_in(at) {
+    fn any_word(&self, value: u32) -> i64 {
+        match self.part(value) {
             KeyPart::Int(word) => word,
             // Each string of a dictionary has an address of its own.
             KeyPart::Bytes(text) => text.as_ptr().addr() as i64,

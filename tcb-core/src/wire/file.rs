@@ -5,7 +5,7 @@ use super::context::{Context, OrInternal, Outcome};
 use super::header::{check_header, word};
 use crate::kernels::{Kernels, SMALL};
 use crate::terms::format::{ColumnType, Element, Encoding, EncodingSet, header, wire};
-use crate::terms::{ErrorKind, Options, Result};
+use crate::terms::{ErrorKind, Impossible, Options, Result};
 
 /// An open table. It borrows the file's bytes, which may sit at any alignment and in read-only memory.
 #[derive(Clone, Copy, Debug)]
@@ -123,6 +123,12 @@ impl<'f> File<'f> {
     /// The column at `next`, which moves on.
     pub(crate) fn next_column(&self, context: &mut Context, next: &mut Position) -> Option<Column<'f>> {
         next.left = next.left.checked_sub(1)?;
+        // Opening has checked every descriptor and the place of every block.
+        self.read_column(context, next).map(Some).certain()
+    }
+
+    #[inline(always)]
+    fn read_column(&self, context: &mut Context, next: &mut Position) -> Option<Column<'f>> {
         let Descriptor { tag, wire, encoding, count, length } =
             self.descriptor(&Block::of_file(self.bytes), context, &mut next.descriptor).ok()?;
         let offset = next.block;
@@ -328,21 +334,21 @@ impl<'f> Column<'f> {
         if legal.has(encoding) {
             Ok(encoding)
         } else {
-            fail_on(context, ErrorKind::IllegalEncoding, self.encoding)
+            fail_on_descriptor(context, ErrorKind::IllegalEncoding, self.encoding)
         }
     }
 
     pub(crate) fn checked_type(&self, context: &mut Context) -> Outcome<ColumnType> {
         let (number, kind) = (self.wire & wire::ELEMENT, kind(self.wire));
         let Some(element) = Element::from_wire(number) else {
-            return fail_on(context, ErrorKind::UnknownElement, number);
+            return fail_on_descriptor(context, ErrorKind::UnknownElement, number);
         };
         if kind > if self.version < 107 { 2 } else { 1 } {
-            return fail_on(context, ErrorKind::UnknownKind, kind);
+            return fail_on_descriptor(context, ErrorKind::UnknownKind, kind);
         }
         let holes = self.wire & wire::ELEMENT_NULLABLE != 0;
         if holes && (kind == 0 || self.version < 106) {
-            return fail_on(context, ErrorKind::IllegalAbsence, self.wire);
+            return fail_on_descriptor(context, ErrorKind::IllegalAbsence, self.wire);
         }
         let nullable = self.wire & wire::NULLABLE != 0;
         Ok(ColumnType { element, array: kind != 0, nullable, element_nullable: holes })
@@ -350,13 +356,13 @@ impl<'f> Column<'f> {
 
     fn checked_encoding(&self, context: &mut Context) -> Outcome<Encoding> {
         Encoding::from_wire(self.encoding)
-            .map_or_else(|| fail_on(context, ErrorKind::UnknownEncoding, self.encoding), Ok)
+            .map_or_else(|| fail_on_descriptor(context, ErrorKind::UnknownEncoding, self.encoding), Ok)
     }
 }
 
 /// Fails because of this byte of a descriptor.
 #[inline(always)]
-fn fail_on<T>(context: &mut Context, kind: ErrorKind, byte: u8) -> Outcome<T> {
+fn fail_on_descriptor<T>(context: &mut Context, kind: ErrorKind, byte: u8) -> Outcome<T> {
     Err(context.fail_sized(kind, byte.into(), 0))
 }
 

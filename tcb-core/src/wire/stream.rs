@@ -7,8 +7,8 @@ use super::bulk_rows;
 use super::context::{Context, OrInternal, Outcome};
 use super::counters::Counters;
 use crate::kernels::{CHUNK, Packing, SMALL, WINDOW, head, part_mut};
-use crate::terms::ErrorKind;
 use crate::terms::format::{Element, Encoding, EncodingSet};
+use crate::terms::{ErrorKind, Impossible};
 
 /// Where a stream takes its values from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
@@ -330,7 +330,7 @@ impl Stream {
         const SLACK: usize = if SMALL { 1 } else { 72 };
         let (mut words, mut bytes) = ([0; WINDOW], [0; WINDOW + SLACK]);
         let (bit, width) = (usize::from(self.bit), usize::from(self.width));
-        let count = wanted.min((WINDOW * 8 - bit).checked_div(width).unwrap_or(0));
+        let count = wanted.min((WINDOW * 8 - bit).checked_div(width).certain());
         let (needed, carried) = ((bit + count * width).div_ceil(8), usize::from(bit > 0));
         let (start, words) = (self.at(), head(&mut words, needed - carried));
         self.counters.read(block, context, words)?;
@@ -347,7 +347,7 @@ impl Stream {
             },
         );
         let bits = self.unpack(context, &bytes, scale, head(out, count << scale))?;
-        self.carry = bytes.get(bits as usize / 8).copied().unwrap_or(0);
+        self.carry = bytes.get(bits as usize / 8).copied().certain();
         context.spend(needed);
         Ok(count)
     }

@@ -7,7 +7,7 @@ use super::context::{Context, OrInternal, Outcome};
 use super::stream::Stream;
 use crate::kernels::{CHUNK, SMALL, head, part_mut, store_low, with_window};
 use crate::terms::format::{Element, Encoding, EncodingSet};
-use crate::terms::{ErrorKind, ValueType};
+use crate::terms::{ErrorKind, Impossible, ValueType};
 
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
@@ -49,7 +49,7 @@ impl Values {
         } else if counters == Encoding::Whole {
             counters = block.encoding(context, &mut at, EncodingSet::COUNTERS)?;
         } else if let Some(indexes) = counters.indexes() {
-            let size = self.element.raw_size().unwrap_or(0) as u32;
+            let size = self.element.raw_size().certain() as u32;
             self.entries = block.count(context, &mut at)?;
             block.backs(context, at, self.entries, size)?;
             (self.entries_at, counters) = (at, indexes);

@@ -249,8 +249,9 @@ impl Walk {
         if sink.mode == Mode::Expand {
             self.room(context, sink.text, 1)?.1.fill(0);
         }
-        if let Some(entry) = sink.entries.get_mut(self.index as usize) {
-            *entry = self.previous;
+        match sink.entries.get_mut(self.index as usize) {
+            Some(entry) => *entry = self.previous,
+            None => debug_assert!(sink.mode == Mode::Count, "an entry has no room for its span"),
         }
         self.end += u32::from(sink.mode != Mode::Borrow);
         self.index += 1;

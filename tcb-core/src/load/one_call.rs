@@ -8,7 +8,7 @@ use crate::terms::Describe;
 use crate::wire::{Context, File, Outcome, Progress};
 
 /// It can be run again in the same arena, for another purpose.
-pub struct Run<'r, 'a> {
+pub struct OneCall<'r, 'a> {
     file: &'r File<'r>,
     pub schema: &'r dyn Describe,
     pub settings: Settings,
@@ -18,7 +18,7 @@ pub struct Run<'r, 'a> {
     pub counting_fields: u32,
 }
 
-impl<'r, 'a> Run<'r, 'a> {
+impl<'r, 'a> OneCall<'r, 'a> {
     #[inline(always)]
     pub fn new(file: &'r File, schema: &'r dyn Describe, arena: Arena<'a>, options: &LoadOptions) -> Self {
         Self {
