@@ -1,14 +1,14 @@
 //! Goes through the *entries* of a key or of a reference: its present values, each with its row.
 
-use bytemuck::{Pod, Zeroable, must_cast_mut};
+use bytemuck::{Pod, Zeroable};
 
-use super::window::{Memo, WINDOW_WORDS};
-use crate::kernels::{CHUNK, SMALL, head};
+use super::window::{Memo, Words};
+use crate::kernels::{CHUNK, SMALL, WINDOW, head};
 use crate::terms::{ErrorKind, KeyValue, Shown, ValueType};
 use crate::view::{FieldView, KeyFields, KeyPart};
 use crate::wire::{Context, Failed, Outcome};
 
-pub const BATCH: usize = WINDOW_WORDS / 2;
+pub const BATCH: usize = if SMALL { WINDOW / 2 } else { WINDOW };
 /// The work of looking at one key that is not a plain integer, beside that of its bytes.
 const KEY_WORK: usize = 12;
 
@@ -70,9 +70,9 @@ impl Entries {
         &mut self,
         context: &mut Context,
         fields: &KeyFields,
-        window: &'w mut [u64; WINDOW_WORDS],
+        window: &'w mut Words,
     ) -> Batch<'w> {
-        let (room, lead): (&mut Room, _) = (must_cast_mut(window), fields.lead());
+        let (room, lead): (&mut Room, _) = (window.lend_one(), fields.lead());
         context.spend(BATCH);
         if !SMALL && !lead.record.of.array {
             return self.read_scalars(context, fields, room);

@@ -7,7 +7,7 @@ use bytemuck::{
 use super::narrow;
 use super::plane::{Plane, view};
 use super::site::OpenField;
-use super::window::WINDOW_WORDS;
+use super::window::{WINDOW_WORDS, Words};
 use crate::decode::Parts;
 use crate::image::{Details, FieldRecord, TableRecord};
 use crate::kernels::{CHUNK, head, part, part_mut, partition_point, read};
@@ -45,7 +45,7 @@ pub struct Canvas<'m> {
     /// The scratch that holds spans, and where it starts.
     pub spans: &'m [u8],
     pub spans_at: u32,
-    pub window: &'m mut [u64; WINDOW_WORDS],
+    pub window: &'m mut Words,
 }
 
 impl Filling {
@@ -112,12 +112,26 @@ impl Filling {
         Ok(self.pending == 0 && self.blank == 0 && self.row == end)
     }
 
+    /// The first row's cell, if the field is a plain 32-bit member that can be stored abreast of others.
+    pub fn word_cell(&self) -> Option<u32> {
+        let of = self.record.of;
+        let is_word = matches!(of.value, ValueType::I32 | ValueType::Enum | ValueType::F32);
+        (is_word && !of.array && !of.nullable).then_some(self.record.cells)
+    }
+
+    /// Decodes the next rows of such a field, for the caller to store.
+    pub fn read_words(&mut self, context: &mut Context, file: &File, out: &mut [u32]) -> Outcome {
+        let block = &self.turn_to(context, file)?;
+        let count = self.parts.values.read(block, context, self.record.of.value, must_cast_slice_mut(out))?;
+        (count == out.len()).then_some(()).or_internal(context)
+    }
+
     fn step_values(&mut self, block: &Block, context: &mut Context, canvas: &mut Canvas) -> Outcome {
         let (of, slots, values) = (self.record.of, self.slots, &mut self.parts.values);
         let (size, wanted) = (of.value.size(), (self.pending as usize).min(CHUNK));
         let count;
         if of.value == ValueType::Str {
-            let codes: &mut [u32] = head(must_cast_slice_mut(canvas.window), wanted);
+            let codes: &mut [u32] = canvas.window.lend(wanted);
             count = values.step(block, context, ValueType::Code32, must_cast_slice_mut(codes))?;
             let at = self.record.entries_at.wrapping_sub(canvas.spans_at) as usize;
             let spans = part(canvas.spans, at, 8 * self.record.entries as usize)
@@ -134,14 +148,14 @@ impl Filling {
             let out = part_mut(canvas.image, at, wanted * size).or_internal(context)?;
             count = values.step(block, context, of.value, out)?;
         } else {
-            let bytes = head(must_cast_slice_mut(canvas.window), wanted * size);
+            let bytes = canvas.window.lend(wanted * size);
             count = values.step(block, context, of.value, bytes)?;
             slots.scatter(canvas.image, self.slot, size, head(bytes, count * size)).or_internal(context)?;
             context.spend(count);
         }
         if of.has_flagged_values() {
             let flags = if of.array { &mut self.parts.element_presence } else { &mut self.parts.presence };
-            let room = head(must_cast_slice_mut(canvas.window), count);
+            let room = canvas.window.lend(count);
             store_flags(block, context, flags, room, canvas.image, slots.shifted(size as u32), self.slot)?;
         }
         self.slot += count as u32;
@@ -209,8 +223,8 @@ impl Filling {
         let cells = Plane::evenly(cells, self.stride);
         // An absent inline array has no elements, and its slots are left blank, so such rows go one at a time.
         let wanted = if of.length > 0 && of.nullable { 1 } else { (end - self.row) as usize };
-        let (lengths, flags) = canvas.window.split_at_mut(WINDOW_WORDS / 2);
-        let lengths: &mut [u32] = head(must_cast_slice_mut(lengths), wanted);
+        let wanted = wanted.min(WINDOW_WORDS);
+        let (lengths, flags) = canvas.window.lend::<u32>(2 * wanted).split_at_mut(wanted);
         let count = self.parts.lengths.step(block, context, ValueType::I32, must_cast_slice_mut(lengths))?;
         let (lengths, flags) = (&*head(lengths, count), head(must_cast_slice_mut(flags), count));
         if of.nullable {

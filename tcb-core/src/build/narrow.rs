@@ -2,6 +2,7 @@
 
 use bytemuck::must_cast_slice_mut;
 
+use super::window::Words;
 use crate::kernels::{SMALL, head};
 use crate::terms::{ErrorKind, ValueType};
 use crate::wire::{Block, Context, Failed, Outcome, Values};
@@ -26,17 +27,18 @@ pub fn step<'r>(
     block: &Block,
     context: &mut Context,
     of: ValueType,
-    room: &'r mut [u64],
+    room: &'r mut Words,
     wanted: usize,
 ) -> Outcome<(&'r [u32], Option<Misfit>)> {
     // The small build reads every type the one way that serves them all.
     if SMALL || of == ValueType::U32 {
-        let count = values.step(block, context, ValueType::I64, must_cast_slice_mut(head(room, wanted)))?;
+        let room: &mut [u64] = room.lend(wanted);
+        let count = values.step(block, context, ValueType::I64, must_cast_slice_mut(room))?;
         let room = head(room, count);
         let misfit = first_misfit(of, room.iter().map(|&value| value as i64));
         return Ok((keep_low_halves(room), misfit));
     }
-    let words: &mut [u32] = head(must_cast_slice_mut(room), wanted);
+    let words: &mut [u32] = room.lend(wanted);
     let count = values.step(block, context, ValueType::I32, must_cast_slice_mut(words))?;
     let (words, least) = (&*head(words, count), of.least() as u32);
     let bits = context.kernels.vectorized(

@@ -99,6 +99,8 @@ pub struct Site<'f, 'a> {
     pub(super) column_list: Option<u32>,
     /// Where in the scratch open fields wait to be scattered.
     pub(super) fillings: u32,
+    /// The bytes of a row that fields are sure to write.
+    pub(super) filled: u32,
 }
 
 impl<'f, 'a> Site<'f, 'a> {
@@ -122,6 +124,7 @@ impl<'f, 'a> Site<'f, 'a> {
             next_column: Position::START,
             column_list: None,
             fillings: 0,
+            filled: 0,
         }
     }
 

@@ -1,15 +1,17 @@
 //! Memory on the stack that jobs use within a step.
 
 use crate::image::hash;
-use crate::kernels::{SMALL, WINDOW};
+use crate::kernels::{Buffer, SMALL, WINDOW};
 
-pub const WINDOW_WORDS: usize = if SMALL { WINDOW } else { 2 * WINDOW };
+pub const WINDOW_WORDS: usize = if SMALL { WINDOW } else { 4 * WINDOW };
 const MEMO_SLOTS: usize = if SMALL { 0 } else { 1024 };
+
+pub type Words = Buffer<WINDOW_WORDS>;
 
 /// It lasts for one call of the library, so that it is cleared once and not at every step.
 pub struct Window {
     /// Values wait here between being read and being used. Nothing stays from one step to the next.
-    pub words: [u64; WINDOW_WORDS],
+    pub words: Words,
     /// Made when a pass first needs it, and dropped when the next pass starts.
     pub memo: Option<Memo>,
 }
@@ -17,7 +19,7 @@ pub struct Window {
 impl Window {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { words: [0; WINDOW_WORDS], memo: None }
+        Self { words: Words::new(), memo: None }
     }
 }
 

@@ -5,6 +5,7 @@ use core::arch::x86_64::*;
 
 use bytemuck::must_cast as cast;
 
+use super::abreast::Square;
 use super::vector::{SET_BITS, SET_PAIRS, Vector, intrinsics};
 
 cpufeatures::new!(detected, "avx2", "bmi1", "bmi2", "popcnt");
@@ -96,6 +97,18 @@ impl Vector for Avx2 {
             let fours = _mm256_add_epi32(twos, _mm256_slli_si256::<8>(twos));
             let totals = _mm256_shuffle_epi32::<0xFF>(fours);
             _mm256_add_epi32(fours, _mm256_permute2x128_si256::<0x08>(totals, totals))
+        }
+
+        fn transpose(square: Square) -> Square {
+            let [a, b, c, d]: [__m128i; 4] = cast(square);
+            let (ab_low, ab_high) = (_mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b));
+            let (cd_low, cd_high) = (_mm_unpacklo_epi32(c, d), _mm_unpackhi_epi32(c, d));
+            cast([
+                _mm_unpacklo_epi64(ab_low, cd_low),
+                _mm_unpackhi_epi64(ab_low, cd_low),
+                _mm_unpacklo_epi64(ab_high, cd_high),
+                _mm_unpackhi_epi64(ab_high, cd_high),
+            ])
         }
 
         fn and(a: __m256i, b: __m256i) -> __m256i {

@@ -3,6 +3,8 @@
 //! [`portable`] defines what each kernel does. Kernels accept any input: they stop before anything odd and
 //! leave it to the streams to say what is wrong. They may scribble on all of their output.
 
+mod abreast;
+mod buffer;
 mod bulk;
 mod checked_once;
 mod counter;
@@ -17,6 +19,8 @@ mod tests;
 mod text;
 mod vector;
 
+pub(crate) use abreast::{Abreast, MOST_ABREAST};
+pub(crate) use buffer::Buffer;
 pub(crate) use checked_once::join_short;
 pub(crate) use counter::{LONGEST_COUNTER, counter, without_last};
 pub(crate) use heap::HeapSort;
@@ -99,6 +103,7 @@ impl Kernels {
         unpack64(source: &[u8], packing: Packing, out: &mut [u64]) -> ();
         lookup32(entries: &[[u8; 4]], indexes: &mut [u32]) -> ();
         lookup64(entries: &[[u8; 8]], indexes: &[u32], out: &mut [u64]) -> ();
+        store_abreast(place: Abreast, rows: &mut [u8], words: &[u32]) -> Option<()>;
         is_utf8(text: &[u8]) -> bool;
     }
 }

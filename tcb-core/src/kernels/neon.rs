@@ -5,6 +5,7 @@ use core::arch::aarch64::*;
 
 use bytemuck::must_cast as cast;
 
+use super::abreast::Square;
 use super::vector::{SET_BITS, SET_PAIRS, Vector, intrinsics};
 
 /// This file is compiled only for targets that always have NEON.
@@ -101,6 +102,18 @@ impl Vector for Neon {
                 vaddq_u32(twos, vextq_u32::<2>(vdupq_n_u32(0), twos))
             });
             [low, vaddq_u32(high, vdupq_laneq_u32::<3>(low))]
+        }
+
+        fn transpose(square: Square) -> Square {
+            let [a, b, c, d]: [uint32x4_t; 4] = cast(square);
+            let [ab_low, ab_high, cd_low, cd_high]: [uint64x2_t; 4] =
+                cast([vzip1q_u32(a, b), vzip2q_u32(a, b), vzip1q_u32(c, d), vzip2q_u32(c, d)]);
+            cast([
+                vzip1q_u64(ab_low, cd_low),
+                vzip2q_u64(ab_low, cd_low),
+                vzip1q_u64(ab_high, cd_high),
+                vzip2q_u64(ab_high, cd_high),
+            ])
         }
 
         fn and(a: Wide, b: Wide) -> Wide {

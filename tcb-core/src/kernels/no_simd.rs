@@ -1,5 +1,6 @@
 //! Stands in for an instruction set on targets that have none.
 
+use super::abreast::Square;
 use super::vector::Vector;
 
 /// Has no values, so every SIMD branch is dead code.
@@ -40,6 +41,7 @@ impl Vector for NoSimd {
         one_byte_counters([u8; 16]) -> [Wide; 2];
         two_byte_counters([u8; 16], [u8; 16], [u8; 2]) -> [Wide; 2];
         running_sum(Wide) -> Wide;
+        transpose(Square) -> Square;
         and(Wide, Wide) -> Wide;
         or(Wide, Wide) -> Wide;
         add<BITS>(Wide, Wide) -> Wide;

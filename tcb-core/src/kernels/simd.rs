@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, must_cast as cast};
 
+use super::abreast::Abreast;
 use super::bulk;
 use super::checked_once::{gather, gather_in_place, map_windows};
 use super::portable::{self, Packing};
@@ -154,16 +155,19 @@ pub fn runs<V: Vector>(v: V, source: &[u8], out: &mut [u32]) -> (usize, usize) {
 
 #[inline(always)]
 pub fn ramp<V: Vector>(v: V, out: &mut [u32], before: u32, step: u32) {
-    let mut first = [0; 8];
-    portable::ramp(&mut first, before, step);
-    let (mut lanes, stride) = (cast(first), cast([step.wrapping_mul(8); 8]));
-    let (groups, tail) = out.as_chunks_mut::<8>();
-    let before_tail = before.wrapping_add(step.wrapping_mul(groups.len() as u32 * 8));
-    for group in groups {
+    let Some(before_last) = out.len().checked_sub(8) else { return portable::ramp(out, before, step) };
+    let eight_after = |before: u32| -> [u32; 8] {
+        core::array::from_fn(|lane| before.wrapping_add(step.wrapping_mul(lane as u32 + 1)))
+    };
+    let (mut lanes, stride) = (cast(eight_after(before)), cast([step.wrapping_mul(8); 8]));
+    for group in out.as_chunks_mut::<8>().0 {
         *group = cast(lanes);
         lanes = v.add::<32>(lanes, stride);
     }
-    portable::ramp(tail, before_tail, step);
+    // The last eight overlap those before them, which spares a loop over the rest.
+    if let Some(last) = out.last_chunk_mut() {
+        *last = eight_after(before.wrapping_add(step.wrapping_mul(before_last as u32)));
+    }
 }
 
 #[inline(always)]
@@ -359,6 +363,16 @@ pub fn lookup64<V: Vector>(v: V, entries: &[[u8; 8]], indexes: &[u32], out: &mut
         }
     }
     portable::lookup64(entries, last_indexes, last_values);
+}
+
+#[inline(always)]
+pub fn store_abreast<V: Vector>(v: V, place: Abreast, rows: &mut [u8], words: &[u32]) -> Option<()> {
+    place.store(
+        rows,
+        words,
+        #[inline(always)]
+        |square| v.transpose(square),
+    )
 }
 
 #[inline(always)]

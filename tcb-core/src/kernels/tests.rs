@@ -7,7 +7,7 @@ use std::vec::Vec;
 
 use fastrand::Rng;
 
-use super::{Kernels, Packing};
+use super::{Abreast, Kernels, Packing};
 
 fn cases(check: impl Fn(&mut Rng, [Kernels; 2])) {
     for seed in 0..3000 {
@@ -200,4 +200,25 @@ fn an_index_just_past_the_entries_is_not_followed() {
     let joined =
         join_short(&mut indexes, &[(0u32, 1u32); 3][..2], &[0; 64], &mut [0; 64], 0, |_, _, _, _| true);
     assert_eq!((out, indexes, joined), ([0; 2], [0, 2], (0, 0)));
+}
+
+#[test]
+fn members_are_stored_abreast_and_nothing_else_is() {
+    cases(|rng, sets| {
+        let (count, members, offset) = (rng.usize(0..20), rng.usize(1..=4), rng.usize(0..9));
+        let place = Abreast { row_size: offset + 4 * members + rng.usize(0..5), offset, members };
+        let words = many(count * members, || rng.u32(..));
+        let mut expected = vec![0xEE; count * place.row_size];
+        for (index, word) in words.iter().enumerate() {
+            let at = index % count * place.row_size + offset + index / count * 4;
+            expected[at..at + 4].copy_from_slice(&word.to_ne_bytes());
+        }
+        for kernels in sets {
+            let mut rows = vec![0xEE; expected.len() + 1];
+            assert_eq!(kernels.store_abreast(place, &mut rows, &words), None);
+            rows.pop();
+            assert_eq!(kernels.store_abreast(place, &mut rows, &words), Some(()));
+            assert_eq!(rows, expected);
+        }
+    });
 }

@@ -2,6 +2,8 @@
 
 use bytemuck::Pod;
 
+use super::abreast::Square;
+
 /// An instruction set. Holding a value of the type proves that the processor runs it.
 pub trait Vector: Copy {
     /// Two halves of 16 bytes: eight lanes of 32 bits, or four of 64.
@@ -32,6 +34,8 @@ pub trait Vector: Copy {
     fn counter_ending_each_lane(self, lanes: Self::Wide) -> Self::Wide;
     /// Each 32-bit lane plus all lanes before it.
     fn running_sum(self, lanes: Self::Wide) -> Self::Wide;
+    /// Turns rows into columns.
+    fn transpose(self, square: Square) -> Square;
 
     fn and(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     fn or(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;

@@ -223,7 +223,7 @@ fn an_index_takes_what_its_keys_need() {
     assert_eq!(bits_a_row(&[ids(|n| 100_001 + n / 100 * 100_000 + n % 100)], &unique), 5);
     assert_eq!(bits_a_row(&[ids(|n| n * n)], &unique), 30);
     assert_eq!(bits_a_row(&[ids(|n| n / 10), ids(|n| n % 10)], &[Key::unique(&[1, 2]), Key::many(&[1])]), 3);
-    assert_eq!(bits_a_row(&[ids(|n| n % 100 * 100_001)], &[Key::many(&[1])]), 33);
+    assert_eq!(bits_a_row(&[ids(|n| n % 100 * 100_001)], &[Key::many(&[1])]), 36);
 }
 
 #[test]

@@ -2,8 +2,6 @@
 //!
 //! It goes through that index's places, and checks that no group has one tail twice.
 
-use bytemuck::must_cast_mut;
-
 use super::pass::{Bench, Verdict};
 use crate::build::entries::BATCH;
 use crate::image::{Tail, hash};
@@ -48,7 +46,7 @@ impl Share {
     #[inline(never)]
     pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
         let (index, first) = (bench.index, self.place);
-        let [leads, tails]: &mut [[i64; BATCH]; 2] = must_cast_mut(&mut bench.window.words);
+        let [leads, tails]: &mut [[i64; BATCH]; 2] = bench.window.words.lend_one();
         let left = (index.key.places - first) as usize;
         let (leads, tails) = (head(leads, left), head(tails, left));
         read_keys(context, index, first, leads, tails);

@@ -120,7 +120,7 @@ impl Lengths {
 
     #[inline(never)]
     fn compare(&mut self, site: &mut Site, context: &mut Context, window: &mut Window) -> Outcome<Progress> {
-        let (leads, owns) = must_cast_slice_mut::<_, u32>(&mut window.words).split_at_mut(WINDOW_WORDS);
+        let (leads, owns) = window.words.lend::<u32>(2 * WINDOW_WORDS).split_at_mut(WINDOW_WORDS);
         let Column { block: lead, offset, .. } =
             site.find_column(context, self.lead_tag).or_internal(context)?;
         context.turn_to(self.lead_tag, offset);

@@ -4,6 +4,7 @@ mod counters;
 mod packed;
 mod utf8;
 
+use super::abreast::{Abreast, transpose_plainly};
 pub use counters::{counters, runs};
 pub use packed::{Packing, store_low, unpack_bits, unpack32, unpack64};
 pub use utf8::is_utf8;
@@ -44,4 +45,8 @@ pub fn lookup64(entries: &[[u8; 8]], indexes: &[u32], out: &mut [u64]) {
     for (&index, value) in indexes.iter().zip(out) {
         *value = entries.get(index as usize).map_or(0, |entry| u64::from_le_bytes(*entry));
     }
+}
+
+pub fn store_abreast(place: Abreast, rows: &mut [u8], words: &[u32]) -> Option<()> {
+    place.store(rows, words, transpose_plainly)
 }
