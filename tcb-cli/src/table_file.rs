@@ -70,14 +70,15 @@ impl TableReader {
         let header =
             envelope::unseal(&mut bytes, &keys).and(header).map_err(|error| explain(&place, error))?;
         let name = self.table.clone().unwrap_or_else(|| files::stem(path));
-        let table = self.schema.as_ref().map(|schema| {
+        let rows = self.schema.as_ref().map(|schema| {
             schema
-                .table(&name)
+                .rows_or_inferred(&name)
                 .with_context(|| format!("{place}: the schema has no table `{name}`: see --table"))
         });
+        let (table, suffix) =
+            rows.transpose()?.map(|rows| (Some(rows.table), rows.suffix)).unwrap_or_default();
         let authenticated = self.keys.mac.is_some();
-        let file =
-            TableFile { table: table.transpose()?, name, header, authenticated, place, bytes, reader: self };
+        let file = TableFile { table, suffix, name, header, authenticated, place, bytes, reader: self };
         expansion::check(&file.open()?, self.limits).context(file.place.clone())?;
         Ok(file)
     }
@@ -93,6 +94,8 @@ pub struct TableFile<'r> {
     pub authenticated: bool,
     /// Its table in the schema.
     pub table: Option<&'r Table>,
+    /// If it is a row set of that table, what follows the table's name.
+    pub suffix: String,
     place: String,
     bytes: Vec<u8>,
     reader: &'r TableReader,
@@ -187,7 +190,7 @@ impl<'r> TableFile<'r> {
 
     /// Loads it as a game with this table and schema does.
     pub fn load<'s>(&self, table: &'s Table, schema: &'s Schema) -> Loaded<'s> {
-        Loaded::new(&self.bytes, self.reader.limits.loader_options(), table, schema)
+        Loaded::new(&self.bytes, self.reader.limits.loader_options(), table, schema).of_set(&self.suffix)
     }
 }
 

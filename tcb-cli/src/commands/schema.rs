@@ -142,12 +142,14 @@ fn update(path: &Path, args: &Args, out: &mut dyn Write) -> Result<()> {
     paths.retain(|path| !path.ends_with(manifest::FILE_NAME) && !baseline::is_baseline(path));
     let target = Outputs::sparing(&paths).claim(path, Kind::Schema)?;
     for path in progress::over("reading", paths, |path| path.display().to_string()) {
-        problems.keep(each_sheet(&path, &reading, |source, problems| match schema.table(&source.name) {
-            Some(table) => {
-                let added = source.into_additions(table, problems).inspect(print_notes);
-                added.map_or(Ok(()), |added| update.add_fields(added.table))
+        problems.keep(each_sheet(&path, &reading, |source, problems| {
+            match schema.rows(&source.name).map(|rows| rows.table) {
+                Some(table) => {
+                    let added = source.into_additions(table, problems).inspect(print_notes);
+                    added.map_or(Ok(()), |added| update.add_fields(added.table))
+                }
+                None => source.into_draft(problems).map_or(Ok(()), |typed| add_sheet(&mut new_tables, typed)),
             }
-            None => source.into_draft(problems).map_or(Ok(()), |typed| add_sheet(&mut new_tables, typed)),
         }));
     }
     problems.or(new_tables)?.into_tables().into_iter().try_for_each(|table| update.add_table(table))?;

@@ -126,7 +126,7 @@ fn decode<'s>(path: &'s Path, reader: &'s TableReader) -> Result<Decoded<'s>> {
 fn games<'a, 's>(tables: &'a [Decoded<'s>]) -> impl Iterator<Item = Vec<(&'a Decoded<'s>, &'a Loaded<'s>)>> {
     let loaded = tables.iter().filter_map(|table| Some((table, table.loaded.as_ref()?)));
     let mut names = HashSet::new();
-    let is_one_game = loaded.clone().all(|(_, loaded)| names.insert(&loaded.table().name));
+    let is_one_game = loaded.clone().all(|(_, loaded)| names.insert(loaded.name()));
     let mut games = BTreeMap::<_, Vec<_>>::new();
     for (table, loaded) in loaded {
         games.entry((!is_one_game).then(|| output::folder_of(table.path))).or_default().push((table, loaded));

@@ -4,7 +4,7 @@
 //! and loads again, and `rows` then finds every row that breaks it, with the loader's own indexes.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use tcb_core::{ErrorKind, File, Layout, Limits, Options, OwnedTable, PointerWidth, ReferenceCheck};
 use tcb_write::Value;
@@ -25,6 +25,8 @@ const MOST_ERRORS: usize = 100;
 pub struct Loaded<'s> {
     schema: &'s Schema,
     table: &'s Table,
+    /// That of its row set, or none for the plain rows.
+    suffix: String,
     /// `table` without the fields and rules that the file broke.
     accepted: Cow<'s, Table>,
     image: Option<OwnedTable>,
@@ -34,8 +36,14 @@ pub struct Loaded<'s> {
 impl<'s> Loaded<'s> {
     /// Loads the plain bytes of a file as `table` of `schema`.
     pub fn new(bytes: &[u8], mut options: Options, table: &'s Table, schema: &'s Schema) -> Self {
-        let mut loaded =
-            Self { schema, table, accepted: Cow::Borrowed(table), image: None, errors: Vec::new() };
+        let mut loaded = Self {
+            schema,
+            table,
+            suffix: String::new(),
+            accepted: Cow::Borrowed(table),
+            image: None,
+            errors: Vec::new(),
+        };
         while loaded.image.is_none() && loaded.errors.len() < MOST_ERRORS {
             match load(bytes, &options, &loaded.accepted) {
                 Ok(image) => loaded.image = Some(image),
@@ -48,6 +56,16 @@ impl<'s> Loaded<'s> {
             }
         }
         loaded
+    }
+
+    /// Says that the file is the table's row set with this suffix.
+    pub fn of_set(self, suffix: &str) -> Self {
+        Self { suffix: suffix.into(), ..self }
+    }
+
+    /// The name of the table or of its row set.
+    pub fn name(&self) -> String {
+        format!("{}{}", self.table.name, self.suffix)
     }
 
     /// The table as the schema has it.
@@ -71,15 +89,16 @@ impl<'s> Loaded<'s> {
         faults
     }
 
-    /// The values of `field` that name no row of their table, if that is in `set`.
-    fn dangling(&self, field: &'s Field, set: &HashMap<&str, &Self>) -> Option<Vec<Fault<'s>>> {
+    /// The values of `field` that name no row of `target`.
+    fn dangling(&self, field: &'s Field, target: &Self) -> Option<Vec<Fault<'s>>> {
         let reference = field.references.as_ref()?;
-        let target = set.get(reference.table.as_str())?;
         // A field or key that did not load has been reported with its own table.
         let values = self.image.as_ref()?.table().field(field.tag)?;
         let index = target.image.as_ref()?.table().index(target.accepted.key_of(reference)?)?;
         let error = ReferenceCheck::new(&values, &index).allowing_none(reference.none).finish().err()?;
-        Some(self.or_refusal(error, rows::dangling(self, field, reference, &values, &index)))
+        Some(
+            self.or_refusal(error, rows::dangling(self, field, (reference, &target.name()), &values, &index)),
+        )
     }
 
     /// The rows behind an error, or else the error itself, so that none is lost.
@@ -95,18 +114,46 @@ impl<'s> Loaded<'s> {
 
 /// For each table of one game, its own faults and then those of its references to the others.
 pub fn faults_of_set<'a, 's: 'a>(set: impl Iterator<Item = &'a Loaded<'s>> + Clone) -> Vec<Vec<Fault<'s>>> {
-    let by_name: HashMap<_, _> = set.clone().map(|loaded| (loaded.table.name.as_str(), loaded)).collect();
+    let mut tables = HashMap::<&str, RowSets<'_, '_>>::new();
+    set.clone()
+        .for_each(|loaded| _ = tables.entry(&loaded.table.name).or_default().insert(&loaded.suffix, loaded));
     set.map(|loaded| {
-        let dangling = loaded.table.fields.iter().filter_map(|field| loaded.dangling(field, &by_name));
-        loaded.faults().into_iter().chain(dangling.flatten()).collect()
+        let (mut faults, own) = (loaded.faults(), &tables[loaded.table.name.as_str()]);
+        for field in &loaded.table.fields {
+            let Some(target) = field.references.as_ref().and_then(|to| tables.get(to.table.as_str())) else {
+                continue;
+            };
+            // A key that no set has is one mistake, not one for each language.
+            let mut targets = loaded_with(loaded, own, target).into_iter();
+            faults.extend(targets.find_map(|target| loaded.dangling(field, target)).unwrap_or_default());
+        }
+        faults
     })
     .collect()
+}
+
+/// One table's files by their suffixes.
+type RowSets<'a, 's> = BTreeMap<&'a str, &'a Loaded<'s>>;
+
+/// The files of a `target` table that a game loads together with `loaded`, which is one of `own`.
+fn loaded_with<'a, 's>(
+    loaded: &Loaded<'_>,
+    own: &RowSets<'_, '_>,
+    target: &RowSets<'a, 's>,
+) -> Vec<&'a Loaded<'s>> {
+    if loaded.suffix.is_empty() {
+        // The plain rows also serve under each suffix for which their table has no set.
+        let served = target.iter().filter(|(suffix, _)| suffix.is_empty() || !own.contains_key(*suffix));
+        served.map(|(_, &file)| file).collect()
+    } else {
+        target.get(loaded.suffix.as_str()).or(target.get("")).copied().into_iter().collect()
+    }
 }
 
 /// Tells the user of each reference to a table that is not in the set.
 pub fn note_unchecked<'a, 's: 'a>(set: impl Iterator<Item = &'a Loaded<'s>> + Clone) {
     let names: HashSet<_> = set.clone().map(|loaded| &loaded.table.name).collect();
-    for Loaded { table, .. } in set {
+    for Loaded { table, .. } in set.filter(|loaded| loaded.suffix.is_empty()) {
         for (field, to) in table.fields.iter().filter_map(|field| Some((field, field.references.as_ref()?))) {
             if !names.contains(&to.table) {
                 note(format_args!(

@@ -53,7 +53,7 @@ pub(super) fn long_keys<'s>(loaded: &Loaded<'s>, most: usize) -> Vec<Fault<'s>> 
 pub(super) fn dangling<'s>(
     loaded: &Loaded<'s>,
     field: &'s Field,
-    reference: &Reference,
+    (reference, target_name): (&Reference, &str),
     values: &FieldView<'_>,
     target: &Index<'_>,
 ) -> Vec<Fault<'s>> {
@@ -66,7 +66,7 @@ pub(super) fn dangling<'s>(
     listed(loaded, field, lacked, |place| Cause::Dangling {
         row: place.0,
         element: place.1,
-        table: reference.table.clone(),
+        table: target_name.into(),
         key: format!("{} {}", reference.field, show(loaded, field, values, place)),
     })
 }

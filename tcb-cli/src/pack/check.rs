@@ -57,13 +57,12 @@ fn load_kept<'a>(job: &Job<'a>, path: &Path) -> Result<Option<Loaded<'a>>> {
     let file = reader.read(path)?;
     file.check_encrypted()?;
     let plans = file.decode()?;
-    let Some((table, schema)) =
-        job.reading.schema.and_then(|schema| Some((schema.table(&file.name)?, schema)))
+    let Some((rows, schema)) = job.reading.schema.and_then(|schema| Some((schema.rows(&file.name)?, schema)))
     else {
         return Ok(None);
     };
-    file.audit(&plans, table, schema)?;
-    Ok(Some(file.load(table, schema)))
+    file.audit(&plans, rows.table, schema)?;
+    Ok(Some(file.load(rows.table, schema).of_set(&rows.suffix)))
 }
 
 /// A text file is seldom a sheet, unless it is called like a table that has no other.
@@ -74,12 +73,12 @@ fn check_passed_over(
     folder: &Folder<'_>,
     problems: &mut Problems,
 ) {
-    let declared = |name: &str| Some(&job.reading.schema?.table(name)?.name);
+    let declared = |name: &str| Some(job.reading.schema?.rows(name)?.name());
     let packed: HashSet<_> = new.iter().map(|table| &table.sheet.table.name).collect();
     for file in &inputs.passed_over {
         let name = files::stem(file);
         let is_table = declared(&name).is_some() || folder.path.join(format!("{name}.tcb")).exists();
-        if is_table && !packed.contains(declared(&name).unwrap_or(&name)) {
+        if is_table && !packed.contains(&declared(&name).unwrap_or(name)) {
             let cure = "save it as .csv, .tsv or .xlsx, or start its name with # to skip it";
             problems.add(
                 file.display(),

@@ -44,8 +44,8 @@ impl<'a> Folder<'a> {
             _ => Some(Manifest::default()),
         };
         // Without a manifest, only the schema can say that the files beside a table belong with it.
-        let declared = |file: &Path| job.reading.schema?.table(&files::stem(file));
-        let joins_schema = declared(&paths[0]).is_some_and(|table| table.name == tables[0].sheet.table.name);
+        let declared = |file: &Path| job.reading.schema?.rows(&files::stem(file));
+        let joins_schema = declared(&paths[0]).is_some_and(|rows| rows.name() == tables[0].sheet.table.name);
         let belongs = |file: &Path| manifest.is_some() || (joins_schema && declared(file).is_some());
 
         let new: HashMap<_, _> = paths

@@ -125,7 +125,7 @@ fn check_unknown(job: &Job<'_>, inputs: &Inputs, table: &Path, problems: &mut Pr
     if inputs.folders.is_empty() || job.partial {
         return;
     }
-    if job.reading.schema.is_some_and(|schema| schema.table(&files::stem(table)).is_none()) {
+    if job.reading.schema.is_some_and(|schema| schema.rows(&files::stem(table)).is_none()) {
         let cure = "delete it, or pass --partial if it belongs there";
         problems
             .add(table.display(), format_args!("neither the sheets nor the schema have this table: {cure}"));

@@ -51,8 +51,9 @@ impl<'s> Packed<'s> {
 
         let data = std::mem::take(&mut sheet.data);
         let (rows, columns) = (data.rows, data.columns.len());
-        let tags: Vec<_> =
-            sort_by.iter().filter_map(|column| Some(sheet.table.column(column)?.tag)).collect();
+        let declared = reading.schema.and_then(|schema| schema.rows(&sheet.table.name));
+        let table = declared.map_or(&sheet.table, |rows| rows.table);
+        let tags: Vec<_> = sort_by.iter().filter_map(|column| Some(table.column(column)?.tag)).collect();
         let encoded = encode(data, &tags).and_then(|(bytes, order)| {
             sheet.notes.extend(
                 check_limits(&bytes, reading.limits)?.map(|cause| format!("{}: {cause}", sheet.origin)),
@@ -62,12 +63,10 @@ impl<'s> Packed<'s> {
         let (bytes, order) = problems.keep(encoded.context(sheet.origin.clone())).unwrap_or_default();
 
         let load = |schema: &'s crate::schema::Schema| {
-            Some(Loaded::new(
-                &bytes,
-                reading.limits.loader_options(),
-                schema.table(&sheet.table.name)?,
-                schema,
-            ))
+            let rows = schema.rows(&sheet.table.name)?;
+            Some(
+                Loaded::new(&bytes, reading.limits.loader_options(), rows.table, schema).of_set(&rows.suffix),
+            )
         };
         let loaded = reading.schema.filter(|_| !bytes.is_empty()).and_then(load);
         let has_problems = problems.messages().len() > problems_before;

@@ -73,6 +73,12 @@ pub(super) struct TableEntry {
     pub layout: Layout,
     #[serde(default)]
     pub sheet: SheetSettings,
+    #[serde(default)]
+    pub row_sets: Vec<String>,
+    #[serde(default)]
+    pub fallback: bool,
+    #[serde(default)]
+    pub sources: Vec<String>,
 }
 
 /// A field of a table or a record, or the settings of a map's key or value.

@@ -3,7 +3,6 @@
 //! A schema from [`Schema::parse`] or [`Schema::load`] is consistent: every enum, bitset, key field and
 //! reference that it names exists, and names and tags are unique.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Context;
@@ -19,6 +18,7 @@ mod members;
 mod parse;
 mod print;
 mod records;
+mod row_sets;
 mod rules;
 pub mod sheet;
 mod tables;
@@ -30,6 +30,7 @@ pub use layout::{layout_name, layout_parser};
 pub use records::{
     Binding, Case, DISCRIMINATOR, Expansion, Group, GroupKind, MAP_KEY, MAP_VALUE, Member, Record, within,
 };
+pub use row_sets::RowSet;
 pub use rules::{Allowed, Constant, Literal, Rules, integer, zero};
 pub use sheet::SheetSettings;
 pub use tables::Tables;
@@ -76,6 +77,12 @@ pub struct Table {
     pub layout: Layout,
     /// How its sheet is saved and laid out.
     pub sheet: SheetSettings,
+    /// Its further sets of rows. The file of `de` is called `NAME_de`.
+    pub row_sets: Vec<String>,
+    /// What a set lacks is filled from the plain rows.
+    pub fallback: bool,
+    /// Patterns for the files that its rows come from, besides sheets of its name.
+    pub sources: Vec<String>,
 }
 
 /// One column of a table.
@@ -146,14 +153,6 @@ impl Schema {
     /// The table for a sheet or file stem, spelled exactly or as [`find_name`] allows.
     pub fn table(&self, name: &str) -> Option<&Table> {
         self.tables.position(name).map(|index| &self.tables[index])
-    }
-
-    /// The list of the tables that none of `present` stands for, if there are any.
-    pub fn lacking(&self, present: impl Iterator<Item = String>) -> Option<String> {
-        let present: HashSet<_> = present.filter_map(|name| Some(self.table(&name)?.name.as_str())).collect();
-        let names = self.tables.iter().map(|table| table.name.as_str());
-        let lacking: Vec<_> = names.filter(|name| !present.contains(name)).collect();
-        (!lacking.is_empty()).then(|| lacking.join(", "))
     }
 
     /// The labels of an enum or a bitset, or the cases of a variant.

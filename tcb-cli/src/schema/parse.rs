@@ -76,6 +76,9 @@ fn build(entries: &SchemaEntry, tables: Option<&Tables>, source: &mut Source<'_>
         let table = table(name.get_ref(), entry, Known { schema: &schema, tables }, source);
         schema.tables.push(table);
     }
+    for (name, table) in entries.tables.keys().zip(&schema.tables) {
+        source.check_named(name, super::row_sets::check(&schema, table));
+    }
     schema
 }
 
@@ -169,6 +172,8 @@ fn constant(schema: &Schema, name: &str, entry: &ConstantEntry) -> Result<Consta
 fn table(name: &str, entry: &TableEntry, known: Known<'_>, source: &mut Source<'_>) -> Table {
     let (retired, sheet) = (entry.retired.clone(), entry.sheet.clone());
     let mut table = Table { name: name.into(), retired, sheet, layout: entry.layout, ..Table::default() };
+    (table.row_sets, table.sources) = (entry.row_sets.clone(), entry.sources.clone());
+    table.fallback = entry.fallback;
     let mut has_all_fields = true;
     for spanned in &entry.fields {
         let (span, subject) = (spanned.span(), format!("{name}.{}", spanned.get_ref().name));

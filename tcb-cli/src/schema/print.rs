@@ -61,7 +61,11 @@ impl Schema {
 
     /// The lines that declare a table.
     pub fn table_section(&self, table: &Table) -> String {
+        let texts = |all: &[String]| (!all.is_empty()).then(|| list(all.iter().map(|text| quoted(text))));
         let settings = lines(vec![
+            ("sources", texts(&table.sources)),
+            ("row_sets", texts(&table.row_sets)),
+            ("fallback", flag(table.fallback)),
             ("layout", (table.layout != Layout::default()).then(|| quoted(layout_name(table.layout)))),
             ("keys", (!table.keys.is_empty()).then(|| list(table.keys.iter().map(key_entry)))),
             ("retired", (!table.retired.is_empty()).then(|| list(table.retired.iter().map(u32::to_string)))),

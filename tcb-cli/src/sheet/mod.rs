@@ -38,7 +38,7 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     fn declared(&self, sheet: &str) -> Option<&'a crate::schema::Table> {
-        self.schema?.table(self.table.unwrap_or(sheet.trim()))
+        Some(self.schema?.rows(self.table.unwrap_or(sheet.trim()))?.table)
     }
 
     fn settings(&self, sheet: &str) -> Options {

@@ -130,13 +130,17 @@ impl Source {
 
     fn read(self, schema: Option<&Schema>, wanted: Wanted<'_>, problems: &mut Problems) -> Option<Typed> {
         let Self { name, origin, content } = self;
-        let declared = schema.and_then(|schema| schema.table(&name));
-        if schema.is_some() && declared.is_none() {
-            let cure = "add it, pass --table, or start the sheet's name with # to skip it";
+        let declared = schema.and_then(|schema| schema.rows(&name));
+        if let Some(schema) = schema.filter(|_| declared.is_none()) {
+            let as_set = schema.rows_or_inferred(&name).map_or(String::new(), |set| {
+                format!("list \"{}\" in the `row_sets` of {}, ", &set.suffix[1..], set.table.name)
+            });
+            let cure = format!("add it, {as_set}pass --table, or start the sheet's name with # to skip it");
             problems.add(origin, format_args!("the schema has no table `{name}`: {cure}"));
             return None;
         }
-        let table = declared.cloned().unwrap_or(schema::Table { name, ..Default::default() });
+        let table = declared.map(|rows| schema::Table { name: rows.name(), ..rows.table.clone() });
+        let table = table.unwrap_or(schema::Table { name, ..Default::default() });
         let mut typed = Typed { table, origin, ..Typed::default() };
         match content {
             Content::Columns(columns) => typed.take_columns(columns, schema, problems),
