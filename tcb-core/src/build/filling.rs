@@ -195,6 +195,7 @@ impl Filling {
     }
 
     /// Callers read these slots as their own types, so each gets zero, or a string that is empty but has an address.
+    #[inline(never)]
     fn step_blanks(&mut self, context: &mut Context, image: &mut [u8]) -> Outcome {
         // The largest element is a string's view with its flag.
         let mut element = [0usize; 6];
@@ -270,6 +271,10 @@ fn store_flags(
     to: Plane,
     slot: u32,
 ) -> Outcome {
-    flags.read(block, context, ValueType::Bool, room)?;
+    let mut done = 0;
+    while let Some(rest @ [_, ..]) = room.get_mut(done..) {
+        let count = flags.step(block, context, ValueType::Bool, rest)?;
+        done += (flags.stream.left > 0 || count == rest.len()).then_some(count).or_internal(context)?;
+    }
     to.scatter(image, slot, 1, room).or_internal(context)
 }

@@ -197,7 +197,7 @@ impl Pack {
     }
 
     /// The same for a field that is narrower than its column. A misfit's index counts from the field's first value.
-    #[inline(never)]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     fn refill_narrow(
         &mut self,
         block: &Block,

@@ -128,6 +128,7 @@ impl<'f, 'a> FieldSchedule<'f, 'a> {
     }
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
+    #[cfg_attr(target_os = "none", inline(always))]
     fn step_job<const COMPACT: bool>(&mut self, context: &mut Context, window: &mut Window) -> Outcome {
         let site = &mut self.site;
         if site.space.step_clearing(context, site.arena.free_bytes())? {

@@ -34,9 +34,10 @@ pub fn measure_as<const COMPACT: bool>(
     scratch: &mut [u8],
     options: &LoadOptions,
 ) -> Result<Measurement> {
-    let call = &mut OneCall::new(file, schema, Arena::new(scratch), options);
-    let context = &mut call.context();
-    measure_in::<COMPACT>(call, context).map_err(|_| context.error)
+    let context = &mut Context::new(file.options.kernels);
+    let measured =
+        measure_in::<COMPACT>(&mut OneCall::new(file, schema, Arena::new(scratch), options), context);
+    context.result(measured)
 }
 
 /// The call's arena is the scratch.

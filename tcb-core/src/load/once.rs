@@ -7,7 +7,7 @@ use super::options::LoadOptions;
 use crate::build::{Arena, Shapes};
 use crate::terms::{Describe, Error, ErrorKind, Field, Layout, Result, TableError};
 use crate::view::{Row, Rows, Table};
-use crate::wire::{Context, File};
+use crate::wire::{Context, File, Outcome};
 
 /// Loads a table in one call. After an error the arena has as much room as before.
 ///
@@ -34,8 +34,19 @@ pub fn load_as<'f, 'a, const COMPACT: bool>(
     arena: &mut Arena<'a>,
     options: &LoadOptions<'f, 'a>,
 ) -> Result<Table<'a>> {
-    let call = &mut OneCall::new(file, schema, core::mem::take(arena), options);
-    let context = &mut call.context();
+    let context = &mut Context::new(file.options.kernels);
+    let table =
+        load_in::<COMPACT>(&mut OneCall::new(file, schema, core::mem::take(arena), options), context, arena);
+    context.result(table)
+}
+
+/// Gives the call's arena back to `arena`.
+#[inline(always)]
+fn load_in<'a, const COMPACT: bool>(
+    call: &mut OneCall<'_, 'a>,
+    context: &mut Context,
+    arena: &mut Arena<'a>,
+) -> Outcome<Table<'a>> {
     let outcome =
         call.store_fields::<COMPACT>(context, Purpose::Load).and_then(|()| call.index_keys(context));
     // SAFETY: both halves have just run to their ends.
@@ -45,7 +56,7 @@ pub fn load_as<'f, 'a, const COMPACT: bool>(
         find_peak::<COMPACT>(call, context);
     }
     *arena = core::mem::take(&mut call.stored.arena);
-    context.result(table)
+    table
 }
 
 /// Turns what was needed so far into the whole peak, or into the damage that lies further on.

@@ -31,10 +31,6 @@ impl<'r, 'a> OneCall<'r, 'a> {
         }
     }
 
-    pub fn context(&self) -> Context {
-        Context::new(self.file.options.kernels)
-    }
-
     #[inline(never)]
     pub fn store_fields<const COMPACT: bool>(&mut self, context: &mut Context, purpose: Purpose) -> Outcome {
         let schedule = &mut FieldSchedule::new(
