@@ -58,11 +58,15 @@
 
 // Each part builds on those before it.
 #include "tcb/values.hpp"
+#include "tcb/records.hpp"
+#include "tcb/members.hpp"
 #include "tcb/schema.hpp"
+#include "tcb/paths.hpp"
 #include "tcb/outdated.hpp"
 #include "tcb/range.hpp"
 #include "tcb/image.hpp"
 #include "tcb/packed.hpp"
+#include "tcb/lists.hpp"
 #include "tcb/column.hpp"
 #include "tcb/rows.hpp"
 #include "tcb/finders.hpp"

@@ -1,4 +1,4 @@
-// A small game: six related tables in static memory, loaded over frames and reloaded while in use.
+// A small game: seven related tables in static memory, loaded over frames and reloaded while in use.
 //
 //   tcb gen examples/data/schema.toml --lang cpp --namespace lanternfall -o examples/game/tables.hpp
 //   game examples/data/tables
@@ -77,6 +77,16 @@ void explore(Hero& hero, const Zone& zone) {
     }
 }
 
+void greet(const Hero& hero, const Companion& pet) {
+    const engine::Vec2 perch = pet.perch;
+    std::printf("%s perches at %g, %g%s, with luck %g in the marsh.\n", pet.name.c_str(), perch.x, perch.y,
+                pet.likes.contains(Weather::Fog) ? " in the fog" : "", pet.luck.find("marsh").value_or(1));
+    if (const auto bite = pet.trick.as<Bite>()) std::printf("  bites for %d, %d%% of the time\n", bite->damage, pet.trick.chance);
+    for (const Gift& gift : pet.gifts) {
+        if (gift.level <= hero.level) std::printf("  brings %s\n", tables.item_of(gift)->name.c_str());
+    }
+}
+
 void visit_smith(Hero& hero) {
     if (const Item* better = tables.upgrade_of(tables.item_by_id(hero.weapon))) {
         hero.weapon = better->id;
@@ -92,6 +102,9 @@ int main(int count, char** arguments) {
 
     Hero hero;
     for (const Zone& zone : tables.zone) explore(hero, zone);
+    for (uint16_t id = 1; id <= MaxCompanions; ++id) {
+        if (const Companion* pet = tables.companion_by_id(id)) greet(hero, *pet);
+    }
     visit_smith(hero);
 
     // A designer has saved a sheet. The hero keeps fighting on the old tables until the new ones are whole.

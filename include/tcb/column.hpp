@@ -2,16 +2,6 @@
 
 namespace tcb {
 
-// How a table lies in memory.
-enum class Layout : tcb_layout {
-    // One array of your structs.
-    rows = TCB_LAYOUT_ROWS,
-    // One array a field.
-    columns = TCB_LAYOUT_COLUMNS,
-    // Bit-packed, with any value still at hand in constant time.
-    compact = TCB_LAYOUT_COMPACT,
-};
-
 namespace detail {
 
 // The cells of a field in the layouts that have them.
@@ -45,6 +35,21 @@ private:
     size_t rows_ = 0;
 };
 
+// Which of them a member `T` has.
+template <class T, Layout L> struct CellsOf {
+    using Plain = std::conditional_t<L == Layout::compact, PackedCells<T>, Cells<T>>;
+    using Type = std::conditional_t<is_list<T> && L != Layout::rows, ListCells<T, L>, Plain>;
+};
+template <class T> struct CellsOf<InList<T>, Layout::rows> {
+    using Type = MemberCells<T>;
+};
+template <class T> struct CellsOf<InList<T>, Layout::columns> {
+    using Type = Cells<Array<T>>;
+};
+
+template <class T> inline constexpr bool is_in_list = false;
+template <class T> inline constexpr bool is_in_list<InList<T>> = true;
+
 // The string that a code stands for; empty for a code that the field does not have.
 template <Layout L> Str string_of(Image image, const FieldRecord& field, uint32_t code) {
     if (code >= field.entries) return {};
@@ -63,20 +68,27 @@ template <class Unsigned> inline constexpr bool is_code<Code<Unsigned>> = true;
 
 // One field of a table, whose member is a `T`. It points into the arena, and not into the Table.
 template <class T, Layout L = Layout::rows> class Column {
-    using Cells = std::conditional_t<L == Layout::compact, detail::PackedCells<T>, detail::Cells<T>>;
+    using Cells = typename detail::CellsOf<T, L>::Type;
 
 public:
     // What the field holds, without its arrays and optionals.
     using Value = typename detail::Member<T>::Value;
 
     Column() = default;
-    // `T` must be the member of the field at this place. Use `Table::column`.
-    Column(const tcb_table& table, size_t field) {
+    // `T` must be the member of the field at this place. Use `Table::column`. Only lists need to know their `Row`.
+    template <class Row = void> Column(const tcb_table& table, size_t field, Type<Row> = {}) {
         const detail::Image image = detail::image_of(table);
         if (!image.bytes || field >= image.table().fields) return;
         table_ = table, field_ = field;
-        if constexpr (L == Layout::compact) cells_ = {image, record()};
-        else cells_ = {image.bytes + record().cells, L == Layout::rows ? image.table().row_size : sizeof(T)};
+        if constexpr (detail::is_list<T> && L != Layout::rows) {
+            cells_ = {image, field, detail::find_reader<Row, L>(field, std::make_index_sequence<schema<Row>.list_count>{})};
+        } else if constexpr (L == Layout::compact) {
+            cells_ = {image, record()};
+        } else if constexpr (detail::is_in_list<T> && L == Layout::rows) {
+            cells_ = {image.bytes + record().cells, sizeof(Row), schema<Row>.fields[field].offset, detail::list_with<Row>(field).record_size};
+        } else {
+            cells_ = {image.bytes + record().cells, L == Layout::rows ? image.table().row_size : sizeof(cells_[0])};
+        }
     }
 
     size_t size() const { return table_.row_count; }
@@ -84,14 +96,14 @@ public:
     auto begin() const { return detail::Iterator<Cells>{cells_, 0}; }
     auto end() const { return detail::Iterator<Cells>{cells_, size()}; }
 
-    // Whether the file had the column. If not, every row is zero, empty or absent.
+    // Whether the file had the column. If not, every row is the default, or else zero, empty or absent.
     bool in_file() const { return table_.image && record().in_file; }
 
-    // A row's member, in constant time: a reference, or in the compact layout a value with Elements for arrays.
+    // A row's member, in constant time: a reference where it lies in memory, and otherwise a value, Elements or Records.
     TCB_INLINE decltype(auto) operator[](size_t row) const { return cells_[row]; }
 
     // In the layout of columns, the plain array.
-    const T* data() const {
+    auto data() const {
         static_assert(L == Layout::columns, "tcb: only the layout of columns has an array for each field");
         return cells_.data();
     }
@@ -99,6 +111,7 @@ public:
     // Copies up to `capacity` values without their flags, and returns how many: a scalar field's from `row` on,
     // or the elements of that row's array. The compact layout unpacks them on the SIMD kernels.
     size_t unpack(size_t row, Value* out, size_t capacity) const {
+        static_assert(!detail::is_list<T>, "tcb: unpack one member of the list");
         tcb_reader reader;
         size_t count = 0;
         if (tcb_table_reader(&table_, field_, &reader) == TCB_OK) tcb_reader_unpack(&reader, row, out, capacity, &count, nullptr);

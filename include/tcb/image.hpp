@@ -5,6 +5,20 @@
 // Every load hands this number to the library, which accepts only its own.
 static_assert(TCB_ABI_VERSION == 2, "tcb: tcb.hpp and tcb.h are from different releases");
 
+namespace tcb {
+
+// How a table lies in memory.
+enum class Layout : tcb_layout {
+    // One array of your structs.
+    rows = TCB_LAYOUT_ROWS,
+    // One array a field.
+    columns = TCB_LAYOUT_COLUMNS,
+    // Bit-packed, with any value still at hand in constant time.
+    compact = TCB_LAYOUT_COMPACT,
+};
+
+}  // namespace tcb
+
 namespace tcb::detail {
 
 struct TableRecord {
@@ -66,6 +80,9 @@ template <class T> TCB_INLINE T read_at(const void* address) {
     return value;
 }
 
+// The same bytes as a struct of the same layout.
+template <class T, class Twin> TCB_INLINE T read_as(const Twin& twin) { return read_at<T>(&twin); }
+
 template <class Unsigned> TCB_INLINE Unsigned little_endian_at(const void* address) {
     if constexpr (!is_big_endian) return read_at<Unsigned>(address);
     Unsigned value = 0;
@@ -100,6 +117,9 @@ struct Image {
 private:
     const char* field_at(size_t number) const { return bytes + sizeof(TableRecord) + number * sizeof(FieldRecord); }
 };
+
+// The same, where the type says how they are laid out.
+template <Layout L> struct ImageIn : Image {};
 
 inline Image image_of(const tcb_table& table) { return {static_cast<const char*>(table.image)}; }
 

@@ -5,18 +5,6 @@
 
 namespace tcb::detail {
 
-// What a value is to a key: an int64_t, a double, or the bytes of a string or a uuid.
-template <class T> TCB_INLINE auto key_part(const T& value) {
-    if constexpr (std::is_same_v<T, Uuid>) return std::string_view{reinterpret_cast<const char*>(value.bytes), sizeof value.bytes};
-    else if constexpr (std::is_convertible_v<const T&, std::string_view>) return std::string_view(value);
-    else if constexpr (std::is_same_v<T, Date> || std::is_same_v<T, Duration>) return value.ticks;
-    else if constexpr (std::is_floating_point_v<T>) return static_cast<double>(value);
-    else {
-        static_assert(std::is_integral_v<T> || std::is_enum_v<T>, "tcb: no key has a field of this type");
-        return static_cast<int64_t>(value);
-    }
-}
-
 inline tcb_key_part raw_part(const int64_t& value) { return {value, nullptr, 0}; }
 inline tcb_key_part raw_part(const double& value) { return {0, &value, sizeof value}; }
 inline tcb_key_part raw_part(const std::string_view& text) { return {0, text.data() ? text.data() : "", text.size()}; }

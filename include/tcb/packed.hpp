@@ -158,6 +158,8 @@ private:
         } else if constexpr (is_float) {
             const uint32_t word = narrow_[at];
             return meaning_ == Meaning::plain ? with_bits(word) : looked_up<uint32_t>(word);
+        } else if constexpr (sizeof(Value) < 4) {
+            return with_bits(static_cast<std::conditional_t<sizeof(Value) == 1, uint8_t, uint16_t>>(narrow_[at]));
         } else {
             return with_bits(narrow_[at]);
         }
@@ -183,28 +185,39 @@ private:
 
 }  // namespace detail
 
-// One row's array in the compact layout. It reads like an Array, but gives its elements by value.
+// One row's array where no Array can point at it. It reads like one, but gives its elements by value.
 template <class T> class Elements : public detail::Indexed<Elements<T>> {
 public:
     using Values = detail::PackedValues<T, detail::Part::element_presence>;
 
     Elements() = default;
     Elements(const Values& values, detail::Bounds bounds) : values_(values), first_(bounds.start), size_(bounds.end - bounds.start) {}
+    // Elements that are not packed, and lie `step` bytes apart.
+    Elements(const void* first, size_t step, size_t size)
+        : plain_(static_cast<const char*>(first)), step_(static_cast<uint32_t>(step)), size_(static_cast<uint32_t>(size)) {}
 
     size_t size() const { return size_; }
-    TCB_INLINE T operator[](size_t index) const { return index < size_ ? values_[first_ + static_cast<uint32_t>(index)] : T{}; }
+    TCB_INLINE T operator[](size_t index) const {
+        if (index >= size_) return T{};
+        return step_ != 0 ? detail::read_at<T>(plain_ + index * step_) : values_[first_ + static_cast<uint32_t>(index)];
+    }
 
 private:
     Values values_;
-    uint32_t first_ = 0, size_ = 0;
+    const char* plain_ = nullptr;
+    uint32_t step_ = 0, first_ = 0, size_ = 0;
 };
 
 namespace detail {
 
+// What stands for the array in a member `T`, or for its set.
+template <class T, class Range = Elements<typename Member<T>::Element>>
+using ElementsOf = std::conditional_t<Member<T>::distinct, SetOf<Range>, Range>;
+
 // A field of arrays, whose member is a `T`.
 template <class T> class PackedArrays {
-    using List = Elements<typename Member<T>::Element>;
-    using Cell = OptionalIf<Member<T>::optional, List>;
+    using Range = Elements<typename Member<T>::Element>;
+    using Cell = OptionalIf<Member<T>::optional, ElementsOf<T>>;
 
 public:
     PackedArrays() = default;
@@ -217,11 +230,11 @@ public:
         if constexpr (Member<T>::optional) {
             if (flags_[row] == 0) return {};
         }
-        return List{values_, ends_.bounds(row)};
+        return ElementsOf<T>{Range{values_, ends_.bounds(row)}};
     }
 
 private:
-    typename List::Values values_;
+    typename Range::Values values_;
     Lane<uint32_t> ends_;
     LaneIf<Member<T>::optional, Lane<uint32_t>> flags_;
 };

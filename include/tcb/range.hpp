@@ -2,6 +2,9 @@
 
 namespace tcb::detail {
 
+// Whether a view gives records that it puts together.
+template <class View> inline constexpr bool gives_records = false;
+
 // Walks a view that has operator[]. It holds a copy of the view, so it depends on nothing but the arena.
 // Like the iterator of a vector<bool>, it has random access even where it gives values rather than references.
 template <class View> class Iterator {
@@ -18,6 +21,7 @@ public:
     TCB_INLINE reference operator*() const { return (*this)[0]; }
     TCB_INLINE reference operator[](ptrdiff_t steps) const { return view_[static_cast<size_t>(at_ + steps)]; }
     TCB_INLINE pointer operator->() const {
+        static_assert(!gives_records<View>, "tcb: this record is a temporary copy; write (*iterator).member");
         if constexpr (std::is_reference_v<reference>) return &**this;
         else return **this;
     }

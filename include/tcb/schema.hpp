@@ -13,6 +13,14 @@
 #define TCB_NAMED_FIELD(Row, member, tag, name) \
     ::tcb::Field<Row>::template of<decltype(::std::declval<Row&>().member)>(tag, name, offsetof(Row, member))
 
+// The field with this tag, which loads into `member` of each record in `list`, a tcb::List or a tcb::Map.
+#define TCB_LIST_FIELD(Row, list, member, tag) TCB_NAMED_LIST_FIELD(Row, list, member, tag, #list "." #member)
+
+#define TCB_NAMED_LIST_FIELD(Row, list, member, tag, name)                                                        \
+    ::tcb::Field<Row>::template in_list<decltype(::std::declval<Row&>().list),                                    \
+                                        decltype(::std::declval<Row&>().list[0].member)>(                         \
+        tag, name, offsetof(Row, list), offsetof(::tcb::detail::RecordOf<decltype(::std::declval<Row&>().list)>, member))
+
 static_assert(alignof(tcb_field) == alignof(void*), "tcb: tcb.h was compiled with its structs packed");
 
 namespace tcb {
@@ -22,69 +30,51 @@ template <class Row> struct Type {};
 
 namespace detail {
 
-// Only an enum with a fixed underlying type can hold values that it has no name for.
-template <class E, class = void> inline constexpr bool is_open_enum = false;
-template <class E> inline constexpr bool is_open_enum<E, std::void_t<decltype(E{std::underlying_type_t<E>{}})>> = true;
+struct Gather;
 
-template <class T, size_t Size>
-inline constexpr bool is_int = std::is_integral_v<T> && std::is_signed_v<T> && sizeof(T) == Size && !std::is_same_v<T, wchar_t>;
+// All that is said of one field.
+struct FieldDraft {
+    tcb_field raw;
+    // Where its list lies in a row, and the size of that list's records, which is 0 outside a list.
+    size_t list_offset = 0, record_size = 0;
+    bool has_default = false;
+    tcb_default fallback{};
+};
 
-template <class T> constexpr tcb_type value_type() {
-    if constexpr (std::is_enum_v<T>) {
-        using Underlying = std::underlying_type_t<T>;
-        static_assert(is_open_enum<T> && (is_int<Underlying, 4> || is_int<Underlying, 8>),
-                      "tcb: declare the enum with `: int32_t`, or with `: int64_t` for a bit set");
-        return sizeof(T) == 4 ? TCB_TYPE_ENUM : TCB_TYPE_I64;
-    }
-    else if constexpr (std::is_same_v<T, bool>) return TCB_TYPE_BOOL;
-    else if constexpr (is_int<T, 4>) return TCB_TYPE_I32;
-    else if constexpr (is_int<T, 8>) return TCB_TYPE_I64;
-    else if constexpr (std::is_same_v<T, float>) return TCB_TYPE_F32;
-    else if constexpr (std::is_same_v<T, double>) return TCB_TYPE_F64;
-    else if constexpr (std::is_same_v<T, Str>) return TCB_TYPE_STR;
-    else if constexpr (std::is_same_v<T, Uuid>) return TCB_TYPE_UUID;
-    else if constexpr (std::is_same_v<T, Date> || std::is_same_v<T, Duration>) return TCB_TYPE_TICKS;
-    else if constexpr (std::is_same_v<T, Code8>) return TCB_TYPE_CODE8;
-    else if constexpr (std::is_same_v<T, Code16>) return TCB_TYPE_CODE16;
-    else {
-        static_assert(std::is_same_v<T, Code32>, "tcb: no column can be loaded into a member of this type");
-        return TCB_TYPE_CODE32;
-    }
+// A description that calls one of these is no constant, and the compiler's error names the function.
+inline void the_default_is_not_of_the_fields_type() {}
+inline void only_an_enum_of_int32_t_needs_stored_i32() {}
+inline void the_fields_of_a_list_must_follow_each_other() {}
+
+// Which member of a tcb_default holds a value of this type.
+enum class Kind { integer, real, bytes };
+
+constexpr Kind kind_of(tcb_type type) {
+    const bool is_code = type == TCB_TYPE_CODE8 || type == TCB_TYPE_CODE16 || type == TCB_TYPE_CODE32;
+    if (is_code || type == TCB_TYPE_STR || type == TCB_TYPE_UUID) return Kind::bytes;
+    return type == TCB_TYPE_F32 || type == TCB_TYPE_F64 ? Kind::real : Kind::integer;
 }
 
-template <class T> struct Unwrap {
-    using Inner = T;
-    static constexpr bool optional = false;
-};
-template <class T> struct Unwrap<Optional<T>> {
-    using Inner = T;
-    static constexpr bool optional = true;
-};
+template <class T> constexpr tcb_default default_of(Kind kind, const T& value) {
+    if constexpr (std::is_same_v<T, Uuid>) {
+        if (kind == Kind::bytes) return {0, 0, 0, value.bytes, sizeof value.bytes};
+    } else if constexpr (std::is_convertible_v<const T&, std::string_view>) {
+        const std::string_view text = value;
+        if (kind == Kind::bytes) return {0, 0, 0, text.data(), text.size()};
+    } else if constexpr (std::is_same_v<T, Date> || std::is_same_v<T, Duration>) {
+        if (kind == Kind::integer) return {0, value.ticks, 0, nullptr, 0};
+    } else {
+        if (kind == Kind::real) return {0, 0, static_cast<double>(value), nullptr, 0};
+        if (kind == Kind::integer && !std::is_floating_point_v<T>) return {0, static_cast<int64_t>(value), 0, nullptr, 0};
+    }
+    return the_default_is_not_of_the_fields_type(), tcb_default{};
+}
 
-template <class T, bool IsArray, size_t Length> struct Extent {
-    using Element = T;
-    static constexpr bool array = IsArray;
-    static constexpr size_t length = Length;
-};
-template <class T> struct ExtentOf : Extent<T, false, 0> {};
-template <class T> struct ExtentOf<Array<T>> : Extent<T, true, 0> {};
-template <class T, size_t N> struct ExtentOf<T[N]> : Extent<T, true, N> {};
-template <class T, size_t N> struct ExtentOf<std::array<T, N>> : Extent<T, true, N> {
-    static_assert(N > 0, "tcb: an inline array cannot be empty");
-};
-
-// A member taken apart: maybe an optional, of maybe an array, of maybe optionals, of a value.
-template <class T> struct Member : Unwrap<T>, ExtentOf<typename Unwrap<T>::Inner> {
-    using Element = typename Member::ExtentOf::Element;
-    using Value = std::conditional_t<Member::array, typename Unwrap<Element>::Inner, Element>;
-
-    static constexpr bool holes = Member::array && Unwrap<Element>::optional;
-    static constexpr tcb_type type = value_type<Value>();
-    static constexpr uint8_t shape =
-        (Member::array ? TCB_ARRAY : 0) | (Member::optional ? TCB_OPTIONAL : 0) | (holes ? TCB_HOLES : 0);
-};
-
-struct Gather;
+template <class T> constexpr FieldDraft draft_of(uint32_t tag, const char* name, size_t offset) {
+    static_assert(!is_list<T>, "tcb: describe each member of a list or a map with TCB_LIST_FIELD");
+    using M = Member<T>;
+    return {{tag, name, offset, M::type, M::shape, M::distinct ? TCB_FIELD_DISTINCT : 0, static_cast<uint32_t>(M::length)}};
+}
 
 }  // namespace detail
 
@@ -95,23 +85,52 @@ template <class Row> struct Field {
     static_assert(alignof(Row) <= TCB_ARENA_ALIGN, "tcb: a row cannot be aligned to more than an arena is");
 
     template <class T> static constexpr Field of(uint32_t tag, const char* name, size_t offset) {
-        using M = detail::Member<std::remove_cv_t<T>>;
-        return Field{{tag, name, offset, M::type, M::shape, 0, static_cast<uint32_t>(M::length)}};
+        return Field{detail::draft_of<std::remove_cv_t<T>>(tag, name, offset)};
+    }
+
+    template <class Records, class T> static constexpr Field in_list(uint32_t tag, const char* name, size_t list_offset, size_t offset) {
+        using Record = detail::RecordOf<Records>;
+        static_assert(std::is_trivially_copyable_v<Record>, "tcb: a record must be trivially copyable");
+        static_assert(alignof(Record) <= TCB_ARENA_ALIGN, "tcb: a record cannot be aligned to more than an arena is");
+        static_assert(!detail::Member<std::remove_cv_t<T>>::array && !detail::is_list<T>,
+                      "tcb: a list cannot hold an array or another list; give its records a table of their own");
+        detail::FieldDraft draft = detail::draft_of<detail::InList<std::remove_cv_t<T>>>(tag, name, offset);
+        draft.list_offset = list_offset, draft.record_size = sizeof(Record);
+        if constexpr (detail::is_distinct<std::remove_cv_t<Records>>) {
+            if (offset == offsetof(Record, key)) draft.raw.flags |= TCB_FIELD_DISTINCT;
+        }
+        return Field{draft};
     }
 
     // A file that lacks the column is refused, rather than read as zero, empty or absent.
     constexpr Field required() const {
         Field field = *this;
-        field.raw_.flags |= TCB_FIELD_REQUIRED;
+        field.draft_.raw.flags |= TCB_FIELD_REQUIRED;
+        return field;
+    }
+
+    // What each value is if the file lacks the column. A Uuid must be a named constant.
+    template <class T> constexpr Field with_default(const T& value) const {
+        Field field = *this;
+        field.draft_.has_default = true;
+        field.draft_.fallback = detail::default_of(detail::kind_of(draft_.raw.value_type), value);
+        return field;
+    }
+
+    // The enum also loads from an i32 column, as narrower ones always do.
+    constexpr Field stored_i32() const {
+        if (draft_.raw.value_type != TCB_TYPE_ENUM) detail::only_an_enum_of_int32_t_needs_stored_i32();
+        Field field = *this;
+        field.draft_.raw.value_type = TCB_TYPE_I32;
         return field;
     }
 
 private:
     friend struct detail::Gather;
 
-    constexpr explicit Field(const tcb_field& raw) : raw_(raw) {}
+    constexpr explicit Field(const detail::FieldDraft& draft) : draft_(draft) {}
 
-    tcb_field raw_;
+    detail::FieldDraft draft_;
 };
 
 // The tags of one to four fields that rows are looked up by. A row in which one is absent is left out.
@@ -141,33 +160,73 @@ private:
 
 namespace detail {
 
-template <class Row, size_t Fields, size_t Keys> struct Description {
+// What `describe` was given. It exists only while compiling.
+template <class Row, size_t Fields, size_t Keys> struct Draft {
     using Described = Row;
+    static constexpr size_t field_count = Fields, key_count = Keys;
 
     const char* name;
-    tcb_field fields[Fields];
+    FieldDraft fields[Fields];
     // One more, because an array cannot be empty.
     tcb_key keys[Keys + 1];
-    size_t key_count;
+    size_t list_count, default_count;
 };
+
+constexpr bool share_a_list(const FieldDraft& a, const FieldDraft& b) {
+    return a.record_size != 0 && b.record_size != 0 && a.list_offset == b.list_offset;
+}
+
+constexpr bool starts_a_list(const FieldDraft* fields, size_t at) {
+    if (fields[at].record_size == 0 || (at != 0 && share_a_list(fields[at - 1], fields[at]))) return false;
+    for (size_t earlier = 0; earlier != at; ++earlier) {
+        if (share_a_list(fields[earlier], fields[at])) the_fields_of_a_list_must_follow_each_other();
+    }
+    return true;
+}
 
 struct Gather {
     template <size_t Keys, class Row, size_t Fields>
     static constexpr auto all(const char* name, const Field<Row> (&fields)[Fields], const Key* keys) {
-        Description<Row, Fields, Keys> made{name, {}, {}, Keys};
-        for (size_t at = 0; at != Fields; ++at) made.fields[at] = fields[at].raw_;
+        Draft<Row, Fields, Keys> made{name, {}, {}, 0, 0};
+        for (size_t at = 0; at != Fields; ++at) {
+            made.fields[at] = fields[at].draft_;
+            made.list_count += starts_a_list(made.fields, at);
+            made.default_count += made.fields[at].has_default;
+        }
         for (size_t at = 0; at != Keys; ++at) made.keys[at] = keys[at].raw_;
         return made;
     }
 };
 
-template <class Row> constexpr auto checked_description() {
-    auto description = tcb_describe(Type<Row>{});
-    static_assert(std::is_same_v<typename decltype(description)::Described, Row>, "tcb: these are another row's fields");
-    return description;
+// The arrays that a tcb_schema points to.
+template <size_t Fields, size_t Keys, size_t Lists, size_t Defaults> struct Description {
+    const char* name;
+    tcb_field fields[Fields];
+    tcb_key keys[Keys + 1];
+    size_t key_count;
+    std::array<tcb_list, Lists> lists;
+    std::array<tcb_default, Defaults> defaults;
+    bool has_shapes;
+};
+
+template <class Row> constexpr auto finished_description() {
+    constexpr auto draft = tcb_describe(Type<Row>{});
+    static_assert(std::is_same_v<typename decltype(draft)::Described, Row>, "tcb: these are another row's fields");
+    Description<draft.field_count, draft.key_count, draft.list_count, draft.default_count> made{};
+    made.name = draft.name, made.key_count = draft.key_count;
+    for (size_t at = 0; at != draft.key_count; ++at) made.keys[at] = draft.keys[at];
+    for (size_t at = 0, lists = 0, defaults = 0; at != draft.field_count; ++at) {
+        const FieldDraft& field = draft.fields[at];
+        made.fields[at] = field.raw;
+        if (starts_a_list(draft.fields, at)) made.lists[lists++] = {at, 0, field.list_offset, field.record_size};
+        if (field.record_size != 0) ++made.lists[lists - 1].field_count;
+        if (field.has_default) made.defaults[defaults] = field.fallback, made.defaults[defaults++].field = at;
+        made.has_shapes |= field.record_size != 0 || field.has_default || (field.raw.flags & TCB_FIELD_DISTINCT) != 0;
+    }
+    return made;
 }
 
-template <class Row> inline constexpr auto description = checked_description<Row>();
+template <class Row> inline constexpr auto description = finished_description<Row>();
 
 }  // namespace detail
 
@@ -191,11 +250,11 @@ inline constexpr tcb_schema schema = {
     std::size(detail::description<Row>.fields),
     detail::description<Row>.keys,
     detail::description<Row>.key_count,
-    nullptr,
-    0,
-    nullptr,
-    0,
-    nullptr,
+    detail::description<Row>.lists.data(),
+    detail::description<Row>.lists.size(),
+    detail::description<Row>.defaults.data(),
+    detail::description<Row>.defaults.size(),
+    detail::description<Row>.has_shapes ? tcb_shapes : nullptr,
 };
 
 namespace detail {
@@ -205,27 +264,27 @@ template <class T> inline constexpr bool is_described<T, std::void_t<decltype(tc
 
 template <class T> constexpr bool is_row_with_arrays() {
     if constexpr (is_described<T>) {
-        for (const tcb_field& field : tcb_describe(Type<T>{}).fields) {
-            if (field.shape & TCB_ARRAY) return true;
+        for (const FieldDraft& field : tcb_describe(Type<T>{}).fields) {
+            if (field.raw.shape & TCB_ARRAY) return true;
         }
     }
     return false;
 }
 
-template <tcb_type Of> constexpr auto value_of_type() {
-    if constexpr (Of == TCB_TYPE_ENUM || Of == TCB_TYPE_I32) return int32_t{};
-    else if constexpr (Of == TCB_TYPE_I64 || Of == TCB_TYPE_TICKS) return int64_t{};
-    else if constexpr (Of == TCB_TYPE_BOOL) return bool{};
-    else if constexpr (Of == TCB_TYPE_F32) return float{};
-    else if constexpr (Of == TCB_TYPE_F64) return double{};
-    else if constexpr (Of == TCB_TYPE_STR) return Str{};
-    else if constexpr (Of == TCB_TYPE_UUID) return Uuid{};
-    else if constexpr (Of == TCB_TYPE_CODE8) return Code8{};
-    else if constexpr (Of == TCB_TYPE_CODE16) return Code16{};
-    else return Code32{};
+template <class Row> constexpr bool has_default(size_t field) {
+    for (const tcb_default& each : description<Row>.defaults) {
+        if (each.field == field) return true;
+    }
+    return false;
 }
 
-template <bool IsOptional, class T> using OptionalIf = std::conditional_t<IsOptional, Optional<T>, T>;
+// The list that has the field at this place in the schema. One without fields stands for none.
+template <class Row> constexpr tcb_list list_with(size_t field) {
+    for (const tcb_list& list : description<Row>.lists) {
+        if (field - list.first_field < list.field_count) return list;
+    }
+    return {};
+}
 
 // The reverse of Member: a type with the bytes of the field at this place in the schema.
 template <class Row, size_t Number> struct Stored {
@@ -233,30 +292,9 @@ template <class Row, size_t Number> struct Stored {
 
     using Value = decltype(value_of_type<field.value_type>());
     using Element = OptionalIf<(field.shape & TCB_HOLES) != 0, Value>;
-    using List = std::conditional_t<field.length == 0, Array<Element>, std::array<Element, field.length>>;
-    using Cell = OptionalIf<(field.shape & TCB_OPTIONAL) != 0, std::conditional_t<(field.shape & TCB_ARRAY) != 0, List, Value>>;
+    using Many = std::conditional_t<field.length == 0, Array<Element>, std::array<Element, field.length>>;
+    using Cell = OptionalIf<(field.shape & TCB_OPTIONAL) != 0, std::conditional_t<(field.shape & TCB_ARRAY) != 0, Many, Value>>;
 };
-
-// The type at the end of a path of pointers to members.
-template <class Row, class... Path>
-using MemberAt = std::remove_cv_t<std::remove_reference_t<decltype((std::declval<Row&>() .* ... .* std::declval<Path>()))>>;
-
-// The place in the schema of the field at the end of that path; past the last if it is not described.
-template <class Row, class... Path> size_t field_number(Path... path) {
-    union Storage {
-        char bytes[sizeof(Row)];
-        Row row;
-        Storage() {}
-    } storage;
-    const auto offset = static_cast<size_t>(reinterpret_cast<const char*>(&(storage.row .* ... .* path)) - storage.bytes);
-    using M = Member<MemberAt<Row, Path...>>;
-    size_t number = 0;
-    for (const tcb_field& field : description<Row>.fields) {
-        if (field.offset == offset && field.value_type == M::type && field.shape == M::shape && field.length == M::length) break;
-        ++number;
-    }
-    return number;
-}
 
 }  // namespace detail
 }  // namespace tcb

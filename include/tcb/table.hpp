@@ -56,6 +56,24 @@ template <class Row> struct Given {
     const Row* row;
 };
 
+// One element of an array or a list, if there is such a member and it has so many.
+template <class T> auto element_of(const T* member, size_t element) {
+    using Found = Optional<std::decay_t<decltype(unwrapped(*member)[0])>>;
+    const bool exists = member && is_present(*member) && element < std::size(unwrapped(*member));
+    return exists ? Found{unwrapped(*member)[element]} : Found{};
+}
+
+// The key that a member of a record refers to, where several tables hold such records. If one of them has
+// zeroes in place of the member's column, a zero refers to nothing.
+template <class T, size_t Columns> auto shared_reference(const T* member, const bool (&have_mere_zeroes)[Columns]) {
+    using Value = typename Unwrap<T>::Inner;
+    if (!member || !is_present(*member)) return Optional<Value>{};
+    for (const bool has_mere_zeroes : have_mere_zeroes) {
+        if (has_mere_zeroes && !Unwrap<T>::optional && key_part(unwrapped(*member)) == key_part(Value{})) return Optional<Value>{};
+    }
+    return Optional<Value>{unwrapped(*member)};
+}
+
 }  // namespace detail
 
 // A loaded table: a range of rows that points into its arena. It can be copied, and read from any thread.
@@ -96,10 +114,10 @@ public:
         return number < size() ? number : no_row;
     }
 
-    // One field, as `column(&Item::price)` or `column(&Monster::stats, &Stats::health)`. It is empty if the
+    // One field or list, as `column(&Item::price)` or `column(&Monster::stats, &Stats::health)`. It is empty if the
     // member is not described. Keep it rather than asking for each row.
     template <class... Path> Column<detail::MemberAt<Row, Path...>, L> column(Path... path) const {
-        return {raw_, detail::field_number<Row>(path...)};
+        return {raw_, detail::field_number<Row>(path...), Type<Row>{}};
     }
 
     // The first row with these values in the schema's key number K, and all such rows. An absent value finds none.
@@ -136,12 +154,12 @@ public:
     }
 
     // For generated code: the key that a row's member refers to, which is the field at this place in the schema.
-    // There is none without a member, for an absent value, and in a field that the file lacked.
+    // There is none without a member, for an absent value, and for the zeroes of a field that the file lacked.
     template <size_t Field, class T> auto reference(const T* member) const {
         using Value = typename detail::Unwrap<T>::Inner;
         using Referred = Optional<std::conditional_t<detail::is_code<Value>, Str, Value>>;
         const detail::Image image = detail::image_of(raw_);
-        if (!member || !detail::is_present(*member) || !image.bytes || !image.field(Field).in_file) return Referred{};
+        if (!member || !detail::is_present(*member) || !image.bytes || has_mere_zeroes<Field>()) return Referred{};
         const Value& value = detail::unwrapped(*member);
         if constexpr (detail::is_code<Value>) return Referred{detail::string_of<L>(image, image.field(Field), value.value)};
         else return Referred{value};
@@ -149,10 +167,16 @@ public:
 
     // The same for one element of an array.
     template <size_t Field, class T> auto reference(const T* member, size_t element) const {
-        using Element = std::decay_t<decltype(detail::unwrapped(*member)[0])>;
-        const bool exists = member && detail::is_present(*member) && element < std::size(detail::unwrapped(*member));
-        const Element value = exists ? detail::unwrapped(*member)[element] : Element{};
-        return reference<Field>(exists ? &value : nullptr);
+        const auto value = detail::element_of(member, element);
+        return reference<Field>(value ? &*value : nullptr);
+    }
+
+    // Whether the field has values that neither the file nor a default gave.
+    template <size_t Field> bool has_mere_zeroes() const {
+        constexpr bool has_default = detail::has_default<Row>(Field), is_listed = detail::list_with<Row>(Field).field_count != 0;
+        if (has_default || !raw_.image) return false;
+        const detail::FieldRecord& field = detail::image_of(raw_).field(Field);
+        return !field.in_file && (!is_listed || field.values != 0);
     }
 
     // The same table for the functions of tcb.h.

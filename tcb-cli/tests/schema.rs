@@ -8,7 +8,7 @@ const EXAMPLE: &str = include_str!("../../examples/data/schema.toml");
 fn the_example_is_read_and_printed_alike() {
     let schema = Schema::parse(&format!("\u{feff}{}", EXAMPLE.replace('\n', "\r\n")), "s").unwrap();
     let names: Vec<_> = schema.tables.iter().map(|table| table.name.as_str()).collect();
-    assert_eq!(names, ["Item", "Zone", "Monster", "Drop", "Festival", "Level"]);
+    assert_eq!(names, ["Item", "Zone", "Monster", "Drop", "Festival", "Level", "Companion"]);
     let zone = Reference { table: "Zone".into(), field: "code".into(), none: false };
     assert_eq!(schema.table("monster").unwrap().field("Zone").unwrap().references, Some(zone));
     assert_eq!(schema.table("Level").unwrap().layout, Layout::Compact);

@@ -123,7 +123,9 @@ fn an_old_standard_or_another_release_of_the_c_header_is_one_error() {
 fn what_cannot_be_loaded_does_not_compile() {
     let cases = [
         ("int32_t id;", "(void)table.find(1);", ""),
-        ("uint32_t id;", "", "no column can be loaded"),
+        ("uint64_t id;", "", "no column can be loaded"),
+        ("char id;", "", "no column can be loaded"),
+        ("tcb::Map<int32_t, float> id;", "", "TCB_LIST_FIELD"),
         ("const char* id;", "", "no column can be loaded"),
         ("tcb::Array<tcb::Array<float>> id;", "", "no column can be loaded"),
         ("enum Closed { a } id;", "", "declare the enum"),
@@ -158,5 +160,31 @@ fn what_cannot_be_loaded_does_not_compile() {
         let printed = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.success(), complaint.is_empty(), "{members} {body}\n{printed}");
         assert!(printed.contains(complaint), "{members} {body}\n{printed}");
+    }
+}
+
+#[test]
+fn lists_and_defaults_that_cannot_be_loaded_do_not_compile() {
+    let (a, b, id) = ("TCB_LIST_FIELD(Row, list, a, 2)", "TCB_LIST_FIELD(Row, list, b, 3)", "TCB_FIELD(Row, id, 1)");
+    let cases = [
+        (format!("{id}.with_default(1), {a}, {b}.with_default(1)"), "", ""),
+        (format!("{a}, {id}, {b}"), "", "must_follow_each_other"),
+        (format!("{id}.with_default(1.5)"), "", "not_of_the_fields_type"),
+        (format!("{b}.with_default(\"1\")"), "", "not_of_the_fields_type"),
+        (format!("{id}.stored_i32()"), "", "only_an_enum"),
+        ("TCB_LIST_FIELD(Row, list, inner, 4)".into(), "", "a table of their own"),
+        (a.into(), "(void)tcb::Table<Row, tcb::Layout::columns>{}[0];", "only in the layout of rows"),
+    ];
+    for (fields, body, complaint) in cases {
+        let text = format!(
+            "#include <tcb.hpp>
+            struct Record {{ uint8_t a; float b; tcb::Array<float> inner; }};
+            struct Row {{ int32_t id; tcb::List<Record> list; }};
+            constexpr auto tcb_describe(tcb::Type<Row>) {{ return tcb::describe(\"Row\", {{{fields}}}); }}
+            void play() {{ (void)tcb::Table<Row>{{}}[0]; {body} }}\n"
+        );
+        let output = cpp().arg("-fsyntax-only").arg(source("refused_list.cpp", &text)).output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() == complaint.is_empty() && printed.contains(complaint), "{fields}\n{printed}");
     }
 }

@@ -52,6 +52,11 @@ fn views_outlive_their_handles_and_act_like_standard_ones() {
 }
 
 #[test]
+fn hand_written_rows_have_every_shape_in_every_layout() {
+    run(&mut native("shapes"));
+}
+
+#[test]
 fn bad_arguments_give_a_status() {
     run(&mut native("arguments"));
 }
@@ -67,6 +72,8 @@ fn the_game_reloads_and_survives_a_bad_reload() {
     let played = run(&mut game);
     assert!(played.contains("Irrlichtmoor (uneasy music)\n  Bog Wisp\n     10% Tin Lantern\n"), "{played}");
     assert!(played.contains("The Bellwarden, a boss") && played.ends_with("forges 불꽃검.\n"), "{played}");
+    let wick = "Wick perches at -0.5, 1.25 in the fog, with luck 1.5 in the marsh.\n  bites for 300, 30% of the time\n";
+    assert!(played.contains(&format!("{wick}  brings Lamp Oil\n  brings Thé des marais\nEmber")), "{played}");
     assert_eq!(played.matches("Loaded ").count(), 2, "{played}");
 
     let played = run(game.args(["examples/data/tables", "examples/data/sheets"]));

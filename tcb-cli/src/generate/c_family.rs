@@ -43,7 +43,7 @@ pub(super) fn add_filters(templates: &mut Environment<'_>) {
 }
 
 /// A literal with these bytes, whatever character set the compiler reads its source in.
-fn string(bytes: &[u8]) -> String {
+pub(super) fn string(bytes: &[u8]) -> String {
     let escaped = bytes.iter().map(|&byte| match byte {
         // Two question marks can start a trigraph.
         b'"' | b'\\' | b'?' => format!("\\{}", char::from(byte)),
@@ -74,7 +74,7 @@ fn real(value: f64, is_single: bool) -> String {
 }
 
 /// The value as an expression of its type, with an enum as its number and a uuid as an initialiser.
-fn constant(Literal { r#type, value }: &Literal) -> String {
+pub(super) fn constant(Literal { r#type, value }: &Literal) -> String {
     match (value, r#type) {
         (Value::Bool(value), _) => value.to_string(),
         (Value::Integer(value), Type::U32) => format!("{value}u"),

@@ -9,6 +9,7 @@ mod c;
 mod c_family;
 mod c_names;
 mod cpp;
+mod cpp_follow;
 mod model;
 pub(crate) mod names;
 mod render;

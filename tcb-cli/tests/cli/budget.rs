@@ -3,8 +3,7 @@
 use serde_json::Value;
 use tcb_core::{Arena, ErrorKind, Field, FieldType, File, Layout, LoadOptions, PointerWidth, Schema};
 
-use crate::corpus::with_sets;
-use crate::support::Scratch;
+use crate::support::{Scratch, with_sets};
 
 fn budget(scratch: &Scratch, arguments: &str) -> Value {
     serde_json::from_str(&scratch.ok(&format!("budget --json {arguments}"))).unwrap()

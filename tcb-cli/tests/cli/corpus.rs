@@ -1,23 +1,6 @@
 //! Files that Tabbit's encoder wrote come back byte for byte.
 
-use std::io::Write;
-use std::path::Path;
-
-use crate::support::{ROOT, Scratch};
-
-/// A scratch folder with these outside sets, or `None` where they are not at hand.
-pub fn with_sets(sets: &[&str]) -> Option<Scratch> {
-    let corpus = Path::new(ROOT).join("../shared/corpus");
-    if !corpus.is_dir() {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {}", corpus.display());
-        // Not eprintln!, which the test runner hides.
-        _ = writeln!(std::io::stderr(), "skipped {sets:?}: {} is missing", corpus.display());
-        return None;
-    }
-    let scratch = Scratch::new();
-    sets.iter().for_each(|set| scratch.copy(&corpus.join(set), set));
-    Some(scratch)
-}
+use crate::support::{Scratch, with_sets};
 
 fn dump_and_pack(set: &str, expected: usize) {
     let Some(scratch) = with_sets(&[set]) else { return };

@@ -16,7 +16,7 @@ fn a_draft_from_sheets_packs_them_as_inference_does() {
     );
     scratch.ok("pack sheets -s draft.toml -o drafted");
     scratch.ok("pack sheets -o inferred");
-    assert_eq!(scratch.tables("drafted").len(), 7);
+    assert_eq!(scratch.tables("drafted").len(), 8);
     for name in scratch.tables("drafted") {
         assert!(
             scratch.read(&format!("drafted/{name}.tcb")) == scratch.read(&format!("inferred/{name}.tcb"))

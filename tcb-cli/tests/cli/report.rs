@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 use tcb_write::{Column, Encoding, Level, Table, Values};
 
-use crate::corpus::with_sets;
-use crate::support::Scratch;
+use crate::support::{Scratch, with_sets};
 
 fn report(scratch: &Scratch, arguments: &str) -> Value {
     serde_json::from_str(&scratch.ok(&format!("report --json {arguments}"))).unwrap()

@@ -2,12 +2,27 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
+/// A scratch folder with these outside sets, or `None` where they are not at hand.
+pub fn with_sets(sets: &[&str]) -> Option<Scratch> {
+    let corpus = Path::new(ROOT).join("../shared/corpus");
+    if !corpus.is_dir() {
+        assert!(std::env::var_os("CI").is_none(), "CI needs {}", corpus.display());
+        // Not eprintln!, which the test runner hides.
+        _ = writeln!(std::io::stderr(), "skipped {sets:?}: {} is missing", corpus.display());
+        return None;
+    }
+    let scratch = Scratch::new();
+    sets.iter().for_each(|set| scratch.copy(&corpus.join(set), set));
+    Some(scratch)
+}
 
 pub struct Scratch(TempDir);
 
@@ -16,10 +31,11 @@ impl Scratch {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// With the example game's `schema.toml`, `sheets/` and `tables/`.
+    /// With the example game's `schema.toml`, `sheets/` and `tables/`, and the header that the schema names.
     pub fn with_example() -> Self {
         let scratch = Self::new();
         scratch.copy(&Path::new(ROOT).join("examples/data"), "");
+        scratch.write("engine.hpp", include_str!("../../../examples/game/engine.hpp"));
         scratch
     }
 

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod compile;
+mod models;
 mod references;
 mod shapes;
 #[allow(dead_code, reason = "shared with the command's other tests")]

@@ -64,6 +64,11 @@ fn c_reads_every_shape_within_its_budget() {
 }
 
 #[test]
+fn cpp_reads_every_shape_within_its_budget() {
+    every_shape_is_read(Language::Cpp);
+}
+
+#[test]
 fn rust_reads_every_shape_within_its_budget() {
     every_shape_is_read(Language::Rust);
 }
@@ -128,22 +133,65 @@ fn c_takes_awkward_names_and_every_type_in_every_shape() {
 }
 
 #[test]
+fn cpp_takes_awkward_names_and_every_type_in_every_shape() {
+    awkward_shapes_load(Language::Cpp);
+}
+
+#[test]
 fn rust_takes_awkward_names_and_every_type_in_every_shape() {
     awkward_shapes_load(Language::Rust);
 }
 
-#[test]
-fn c_refuses_an_engine_struct_of_another_layout() {
+fn other_engine_structs_are_refused(language: Language) {
     let scratch = Scratch::new();
     scratch.write("schema.toml", SCHEMA);
-    Language::C.generate(&scratch, "schema.toml", "tables", "");
+    language.generate(&scratch, "schema.toml", "tables", "");
     let errors = |members: &str| {
         scratch.write("engine.h", format!("struct engine_vec2 {{ {members} }};"));
-        Language::C.errors(&scratch, "#include \"tables.h\"")
+        language.errors(&scratch, &format!("#include \"tables.{}\"", language.header()))
     };
     assert_eq!(errors("float X, Y;"), "");
     for members in ["float Y, X;", "float X, Y, Z;", "float X; int Y;", "double X, Y;", "float x, y;"] {
         assert_ne!(errors(members), "", "{members}");
+    }
+}
+
+#[test]
+fn c_refuses_an_engine_struct_of_another_layout() {
+    other_engine_structs_are_refused(Language::C);
+}
+
+#[test]
+fn cpp_refuses_an_engine_struct_of_another_layout() {
+    other_engine_structs_are_refused(Language::Cpp);
+}
+
+/// Each mistake is one statement, and the control has the right way to write each.
+#[test]
+fn in_cpp_nothing_points_into_a_temporary_record() {
+    let scratch = Scratch::new();
+    scratch.write("schema.toml", SCHEMA);
+    scratch.write("engine.h", include_str!("programs/engine.h"));
+    Language::Cpp.generate(&scratch, "schema.toml", "tables", "--layout columns");
+    let errors = |body: &str| {
+        let head = "#include \"tables.hpp\"\nusing namespace game; template <class T> void use(const T&);";
+        Language::Cpp.errors(&scratch, &format!("{head} void play(const MonsterView& monster) {{ {body} }}"))
+    };
+    let control = "
+        for (const auto& name : (*monster.prize.as<Bag>()).names) use(name);
+        use((*monster.spots.find(\"den\")).X), use((*monster.combo.begin()).chance);
+        use(monster.on_hit.as<Flee>()), use(monster.biomes.contains(Biome::Cave)), use(monster.drops.find(1));";
+    assert_eq!(errors(control), "");
+    let mistakes = [
+        ("for (const auto& name : monster.prize.as<Bag>()->names) use(name);", "deleted"),
+        ("use(monster.spots.find(\"den\")->X);", "deleted"),
+        ("use(monster.combo.begin()->chance);", "temporary copy"),
+        ("monster.on_hit.as<Bag>();", "no such case"),
+        ("use(monster.biomes.contains(Grade::High));", "not of the type"),
+        ("use(monster.drops.find(1.5));", "not of the type"),
+    ];
+    for (mistake, complaint) in mistakes {
+        assert!(errors(mistake).contains(complaint), "{mistake}");
     }
 }
 
