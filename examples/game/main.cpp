@@ -102,7 +102,7 @@ int main(int count, char** arguments) {
 
     Hero hero;
     for (const Zone& zone : tables.zone) explore(hero, zone);
-    for (uint16_t id = 1; id <= MaxCompanions; ++id) {
+    for (int id = 1; id <= MaxCompanions; ++id) {
         if (const Companion* pet = tables.companion_by_id(id)) greet(hero, *pet);
     }
     visit_smith(hero);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tcb.hpp>
+#include "engine.hpp"
 
 #pragma pack(push)
 #pragma pack()
@@ -51,6 +52,36 @@ constexpr std::string_view label(Slot value) {
     return "";
 }
 
+enum class Weather : uint8_t {
+    Sun = 1,
+    Rain = 2,
+    Fog = 3,
+};
+
+// Empty for a value without a name, which newer data may hold.
+constexpr std::string_view label(Weather value) {
+    switch (value) {
+        case Weather::Sun: return "Sun";
+        case Weather::Rain: return "Rain";
+        case Weather::Fog: return "Fog";
+    }
+    return "";
+}
+
+enum class TrickType : int32_t {
+    Bite = 1,
+    Heal = 2,
+};
+
+// Empty for a value without a name, which newer data may hold.
+constexpr std::string_view label(TrickType value) {
+    switch (value) {
+        case TrickType::Bite: return "Bite";
+        case TrickType::Heal: return "Heal";
+    }
+    return "";
+}
+
 enum class Traits : int64_t {
     Flying = INT64_C(1) << 0,
     Undead = INT64_C(1) << 1,
@@ -64,6 +95,53 @@ constexpr Traits operator|(Traits a, Traits b) {
 
 // Whether `set` has all of `flags`.
 constexpr bool has(Traits set, Traits flags) { return (set | flags) == set; }
+
+inline constexpr uint8_t MaxCompanions = 2;
+
+using Vec2 = engine::Vec2;
+struct Vec2Layout {
+    float x;
+    float y;
+};
+static_assert(
+    offsetof(Vec2, x) == offsetof(Vec2Layout, x) &&
+    tcb::detail::is_same_member<decltype(Vec2::x), decltype(Vec2Layout::x)> &&
+    offsetof(Vec2, y) == offsetof(Vec2Layout, y) &&
+    tcb::detail::is_same_member<decltype(Vec2::y), decltype(Vec2Layout::y)> &&
+    sizeof(Vec2) == sizeof(Vec2Layout) && alignof(Vec2) == alignof(Vec2Layout),
+    "engine::Vec2 must have the members, types and layout of Vec2Layout");
+static_assert(has_size<Vec2>(8, 8));
+
+struct Gift {
+    uint8_t level;
+    int32_t item;  // Refers to `Item`.
+};
+static_assert(has_size<Gift>(8, 8));
+
+struct Bite {
+    uint16_t damage;
+};
+static_assert(has_size<Bite>(2, 2));
+
+struct Heal {
+    uint16_t health;
+};
+static_assert(has_size<Heal>(2, 2));
+
+struct Trick {
+    TrickType type;
+    uint8_t chance;
+    uint16_t damage;  // Only in `Bite`.
+    uint16_t health;  // Only in `Heal`.
+
+    // A copy of one case's own members, if the variant has that case.
+    template <class Case> auto as() const {
+        return tcb::as<Case>(type,
+            tcb::when(TrickType::Bite, Bite{damage}),
+            tcb::when(TrickType::Heal, Heal{health}));
+    }
+};
+static_assert(has_size<Trick>(12, 12));
 
 struct Item {
     int32_t id;
@@ -196,6 +274,45 @@ constexpr auto tcb_describe(tcb::Type<Level>) {
     }, {tcb::Key{1}, tcb::Key{2}.ordered()});
 }
 
+struct CompanionLuckEntry {
+    tcb::Str key;  // Refers to `Zone`.
+    float value;
+};
+static_assert(has_size<CompanionLuckEntry>(24, 12));
+
+struct Companion {
+    uint16_t id;
+    tcb::Str name;
+    Rarity rarity;
+    float speed;
+    tcb::Set<Weather> likes;
+    Vec2 perch;
+    Trick trick;
+    tcb::MapOf<tcb::List<CompanionLuckEntry>> luck;
+    tcb::List<Gift> gifts;
+};
+static_assert(has_size<Companion>(104, 64));
+
+constexpr auto tcb_describe(tcb::Type<Companion>) {
+    return tcb::describe("Companion", {
+        TCB_FIELD(Companion, id, 1).required(),
+        TCB_FIELD(Companion, name, 2),
+        TCB_FIELD(Companion, rarity, 3).stored_i32(),
+        TCB_FIELD(Companion, speed, 4).with_default(1.0f),
+        TCB_FIELD(Companion, likes, 5),
+        TCB_FIELD(Companion, perch.x, 6),
+        TCB_FIELD(Companion, perch.y, 7),
+        TCB_FIELD(Companion, trick.type, 8).stored_i32(),
+        TCB_FIELD(Companion, trick.chance, 9),
+        TCB_FIELD(Companion, trick.damage, 10),
+        TCB_FIELD(Companion, trick.health, 11),
+        TCB_LIST_FIELD(Companion, luck, key, 12),
+        TCB_LIST_FIELD(Companion, luck, value, 13),
+        TCB_LIST_FIELD(Companion, gifts, level, 14),
+        TCB_LIST_FIELD(Companion, gifts, item, 15),
+    }, {tcb::Key{1}});
+}
+
 // Every table, with its lookups and references. Fill it with tcb::load_all<Tables>, or over frames with tcb::Loader.
 // The methods are templates only so that a source file does not compile those that it never calls.
 struct Tables {
@@ -205,6 +322,7 @@ struct Tables {
     tcb::Table<Drop, tcb::Layout::columns> drop;
     tcb::Table<Festival> festival;
     tcb::Table<Level, tcb::Layout::compact> level;
+    tcb::Table<Companion> companion;
 
     template <class = void> auto item_by_id(int32_t id) const { return item.find<0>(id); }
     template <class = void> auto item_row_by_id(int32_t id) const { return item.find_row<0>(id); }
@@ -258,6 +376,9 @@ struct Tables {
         return level.rows_between<1>(low, high);
     }
 
+    template <class = void> auto companion_by_id(int64_t id) const { return companion.find<0>(id); }
+    template <class = void> auto companion_row_by_id(int64_t id) const { return companion.find_row<0>(id); }
+
     template <class = void> auto upgrade_of(tcb::detail::Given<Item> row) const {
         return item.find<0>(item.reference<9>(row ? &row->upgrade : nullptr));
     }
@@ -290,6 +411,29 @@ struct Tables {
         return daily_gifts_of(festival.at(row.number), element);
     }
 
+    template <class = void> auto luck_key_of(tcb::detail::Given<Companion> row, size_t element) const {
+        const auto record = tcb::detail::element_of(row ? &row->luck : nullptr, element);
+        return zone.find<0>(companion.reference<11>(record ? &record->key : nullptr));
+    }
+    template <class = void> auto luck_key_of_companion(tcb::RowNumber row, size_t element) const {
+        return luck_key_of(companion.at(row.number), element);
+    }
+
+    template <class = void> auto gifts_item_of(tcb::detail::Given<Companion> row, size_t element) const {
+        const auto record = tcb::detail::element_of(row ? &row->gifts : nullptr, element);
+        return item.find<0>(companion.reference<14>(record ? &record->item : nullptr));
+    }
+    template <class = void> auto gifts_item_of_companion(tcb::RowNumber row, size_t element) const {
+        return gifts_item_of(companion.at(row.number), element);
+    }
+
+    template <class = void> auto key_of(tcb::detail::Given<CompanionLuckEntry> record) const {
+        return zone.find<0>(companion.reference<11>(record ? &record->key : nullptr));
+    }
+    template <class = void> auto item_of(tcb::detail::Given<Gift> record) const {
+        return item.find<0>(companion.reference<14>(record ? &record->item : nullptr));
+    }
+
     template <class Stages> void list(Stages& stages) {
         stages.table(item);
         stages.table(zone);
@@ -297,12 +441,15 @@ struct Tables {
         stages.table(drop);
         stages.table(festival);
         stages.table(level);
+        stages.table(companion);
         stages.reference(item, item, tcb::key<0>, &Item::upgrade);
         stages.reference(monster, zone, tcb::key<0>, &Monster::zone);
         stages.reference(drop, monster, tcb::key<0>, &Drop::monster);
         stages.reference(drop, item, tcb::key<0>, &Drop::item);
         stages.reference(festival, zone, tcb::key<0>, &Festival::zone);
         stages.reference(festival, item, tcb::key<0>, &Festival::daily_gifts);
+        stages.reference(companion, zone, tcb::key<0>, &Companion::luck, &CompanionLuckEntry::key);
+        stages.reference(companion, item, tcb::key<0>, &Companion::gifts, &Gift::item);
     }
 };
 

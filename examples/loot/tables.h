@@ -86,11 +86,89 @@ static inline const char *game_slot_label(game_slot value) {
     return "";
 }
 
+typedef uint8_t game_weather;
+enum {
+    GAME_WEATHER_SUN = 1,
+    GAME_WEATHER_RAIN = 2,
+    GAME_WEATHER_FOG = 3,
+};
+
+// Empty for a value without a name, which newer data may hold.
+static inline const char *game_weather_label(game_weather value) {
+    switch (value) {
+        case GAME_WEATHER_SUN: return "Sun";
+        case GAME_WEATHER_RAIN: return "Rain";
+        case GAME_WEATHER_FOG: return "Fog";
+    }
+    return "";
+}
+
+typedef int32_t game_trick_type;
+enum {
+    GAME_TRICK_TYPE_BITE = 1,
+    GAME_TRICK_TYPE_HEAL = 2,
+};
+
+// Empty for a value without a name, which newer data may hold.
+static inline const char *game_trick_type_label(game_trick_type value) {
+    switch (value) {
+        case GAME_TRICK_TYPE_BITE: return "Bite";
+        case GAME_TRICK_TYPE_HEAL: return "Heal";
+    }
+    return "";
+}
+
 typedef int64_t game_traits;
 #define GAME_TRAITS_FLYING (INT64_C(1) << 0)
 #define GAME_TRAITS_UNDEAD (INT64_C(1) << 1)
 #define GAME_TRAITS_AQUATIC (INT64_C(1) << 2)
 #define GAME_TRAITS_BOSS (INT64_C(1) << 3)
+
+#define GAME_MAX_COMPANIONS 2
+
+typedef struct game_vec2 {
+    float x;
+    float y;
+} game_vec2;
+typedef char game_vec2_size_check[GAME_HAS_SIZE(game_vec2, 8, 8) ? 1 : -1];
+
+typedef struct game_gift {
+    uint8_t level;
+    int32_t item;  // Refers to `Item`.
+} game_gift;
+typedef char game_gift_size_check[GAME_HAS_SIZE(game_gift, 8, 8) ? 1 : -1];
+
+typedef struct game_bite {
+    uint16_t damage;
+} game_bite;
+typedef char game_bite_size_check[GAME_HAS_SIZE(game_bite, 2, 2) ? 1 : -1];
+
+typedef struct game_heal {
+    uint16_t health;
+} game_heal;
+typedef char game_heal_size_check[GAME_HAS_SIZE(game_heal, 2, 2) ? 1 : -1];
+
+typedef struct game_trick {
+    game_trick_type type;
+    uint8_t chance;
+    uint16_t damage;  // Only in `Bite`.
+    uint16_t health;  // Only in `Heal`.
+} game_trick;
+typedef char game_trick_size_check[GAME_HAS_SIZE(game_trick, 12, 12) ? 1 : -1];
+
+// Copies the case's own members, if the variant has that case.
+static inline bool game_trick_as_bite(const game_trick *variant, game_bite *out) {
+    if (variant->type != GAME_TRICK_TYPE_BITE) return false;
+    memcpy(&out->damage, &variant->damage, sizeof out->damage);
+    return true;
+}
+
+// Copies the case's own members, if the variant has that case.
+static inline bool game_trick_as_heal(const game_trick *variant, game_heal *out) {
+    if (variant->type != GAME_TRICK_TYPE_HEAL) return false;
+    memcpy(&out->health, &variant->health, sizeof out->health);
+    return true;
+}
 
 typedef struct game_item {
     int32_t id;
@@ -574,6 +652,136 @@ static inline tcb_matches game_level_between_experience(const game_level_table *
     return matches;
 }
 
+typedef struct game_companion_luck_entry {
+    tcb_str key;  // Refers to `Zone`.
+    float value;
+} game_companion_luck_entry;
+typedef char game_companion_luck_entry_size_check[GAME_HAS_SIZE(game_companion_luck_entry, 24, 12) ? 1 : -1];
+
+typedef struct game_companion {
+    uint16_t id;
+    tcb_str name;
+    game_rarity rarity;
+    float speed;
+    struct { const game_weather *data; size_t size; } likes;
+    game_vec2 perch;
+    game_trick trick;
+    struct { const game_companion_luck_entry *data; size_t size; } luck;
+    struct { const game_gift *data; size_t size; } gifts;
+} game_companion;
+typedef char game_companion_size_check[GAME_HAS_SIZE(game_companion, 104, 64) ? 1 : -1];
+
+static const tcb_field game_companion_fields[] = {
+    {1, "id", offsetof(game_companion, id), TCB_TYPE_U16, 0, TCB_FIELD_REQUIRED, 0},
+    {2, "name", offsetof(game_companion, name), TCB_TYPE_STR, 0, 0, 0},
+    {3, "rarity", offsetof(game_companion, rarity), TCB_TYPE_I32, 0, 0, 0},
+    {4, "speed", offsetof(game_companion, speed), TCB_TYPE_F32, 0, 0, 0},
+    {5, "likes", offsetof(game_companion, likes), TCB_TYPE_U8, TCB_ARRAY, TCB_FIELD_DISTINCT, 0},
+    {6, "perch.x", offsetof(game_companion, perch.x), TCB_TYPE_F32, 0, 0, 0},
+    {7, "perch.y", offsetof(game_companion, perch.y), TCB_TYPE_F32, 0, 0, 0},
+    {8, "trick.type", offsetof(game_companion, trick.type), TCB_TYPE_I32, 0, 0, 0},
+    {9, "trick.chance", offsetof(game_companion, trick.chance), TCB_TYPE_U8, 0, 0, 0},
+    {10, "trick.damage", offsetof(game_companion, trick.damage), TCB_TYPE_U16, 0, 0, 0},
+    {11, "trick.health", offsetof(game_companion, trick.health), TCB_TYPE_U16, 0, 0, 0},
+    {12, "luck.key", offsetof(game_companion_luck_entry, key), TCB_TYPE_STR, TCB_ARRAY, TCB_FIELD_DISTINCT, 0},
+    {13, "luck.value", offsetof(game_companion_luck_entry, value), TCB_TYPE_F32, TCB_ARRAY, 0, 0},
+    {14, "gifts.level", offsetof(game_gift, level), TCB_TYPE_U8, TCB_ARRAY, 0, 0},
+    {15, "gifts.item", offsetof(game_gift, item), TCB_TYPE_I32, TCB_ARRAY, 0, 0},
+};
+static const tcb_key game_companion_keys[] = {{{1}, 0}};
+static const tcb_list game_companion_lists[] = {
+    {11, 2, offsetof(game_companion, luck), sizeof(game_companion_luck_entry)},
+    {13, 2, offsetof(game_companion, gifts), sizeof(game_gift)},
+};
+static const tcb_default game_companion_defaults[] = {
+    {3, 0, 1.0, NULL, 0},
+};
+static const tcb_schema game_companion_schema = TCB_SCHEMA_WITH(
+    "Companion", sizeof(game_companion), game_companion_fields, 15, game_companion_keys, 1,
+    game_companion_lists, 2, game_companion_defaults, 1);
+
+// Loaded in the rows layout.
+typedef struct game_companion_table {
+    tcb_table raw;
+    size_t count;
+    const game_companion *rows;
+    struct {
+        tcb_reader likes;
+        tcb_reader trick_type;
+        tcb_reader luck_key;
+        tcb_reader gifts_item;
+    } columns;
+    tcb_index by_id;
+} game_companion_table;
+
+// Fills in the rest once `raw` is loaded, as it is by tcb_load_step.
+static inline void game_companion_open(game_companion_table *table) {
+    table->count = table->raw.row_count;
+    table->rows = (const game_companion *)table->raw.rows;
+    tcb_table_reader(&table->raw, 4, &table->columns.likes);
+    tcb_table_reader(&table->raw, 7, &table->columns.trick_type);
+    tcb_table_reader(&table->raw, 11, &table->columns.luck_key);
+    tcb_table_reader(&table->raw, 14, &table->columns.gifts_item);
+    tcb_table_index(&table->raw, 0, &table->by_id);
+}
+
+// `options` may be null.
+static inline tcb_status game_companion_load_with(
+    game_companion_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
+    const tcb_status status =
+        game_load_file(bytes, size, &game_companion_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
+    if (status == TCB_OK) game_companion_open(table);
+    return status;
+}
+
+static inline tcb_status game_companion_load(
+    game_companion_table *table, const void *bytes, size_t size, tcb_arena *arena, tcb_error *error) {
+    return game_companion_load_with(table, bytes, size, NULL, arena, error);
+}
+
+typedef game_companion game_companion_row;
+
+// Copies the row. There is none for TCB_NO_ROW.
+static inline bool game_companion_get(const game_companion_table *table, size_t row, game_companion_row *out) {
+    if (row >= table->count) return false;
+    *out = table->rows[row];
+    return true;
+}
+
+static inline uint32_t game_companion_find_by_id(const game_companion_table *table, uint16_t id) {
+    return tcb_find_integer(&table->by_id, id);
+}
+
+// Copies one entry of the row's `luck`, if it has so many.
+static inline bool game_companion_luck_at(const game_companion_table *table, size_t row, size_t element, game_companion_luck_entry *out) {
+    if (row >= table->count || element >= table->rows[row].luck.size) return false;
+    *out = table->rows[row].luck.data[element];
+    return true;
+}
+
+// Copies one entry of the row's `gifts`, if it has so many.
+static inline bool game_companion_gifts_at(const game_companion_table *table, size_t row, size_t element, game_gift *out) {
+    if (row >= table->count || element >= table->rows[row].gifts.size) return false;
+    *out = table->rows[row].gifts.data[element];
+    return true;
+}
+
+static inline bool game_companion_likes_contains(const game_companion_table *table, size_t row, game_weather key) {
+    const tcb_key_part part = {key, NULL, 0};
+    return tcb_find_element(&table->columns.likes, row, &part) != TCB_NO_ROW;
+}
+
+static inline bool game_companion_luck_contains(const game_companion_table *table, size_t row, const char *key, size_t key_size) {
+    const tcb_key_part part = {0, key ? key : "", key_size};
+    return tcb_find_element(&table->columns.luck_key, row, &part) != TCB_NO_ROW;
+}
+
+// Copies the entry with this key, if the row's `luck` has one.
+static inline bool game_companion_luck_find(const game_companion_table *table, size_t row, const char *key, size_t key_size, game_companion_luck_entry *out) {
+    const tcb_key_part part = {0, key ? key : "", key_size};
+    return game_companion_luck_at(table, row, tcb_find_element(&table->columns.luck_key, row, &part), out);
+}
+
 // Every table. Any one of them can be loaded anew, and references still lead to the right rows.
 typedef struct game_tables {
     game_item_table item;
@@ -582,6 +790,7 @@ typedef struct game_tables {
     game_drop_table drop;
     game_festival_table festival;
     game_level_table level;
+    game_companion_table companion;
 } game_tables;
 
 // Checks the references between tables that are loaded. It takes nothing from the arena.
@@ -594,6 +803,8 @@ static inline tcb_status game_link(const game_tables *tables, const tcb_arena *a
     if (status == TCB_OK) status = tcb_check_references(&tables->drop.raw, 1, &tables->item.by_id, 0, error);
     if (status == TCB_OK) status = tcb_check_references(&tables->festival.raw, 4, &tables->zone.by_code, 0, error);
     if (status == TCB_OK) status = tcb_check_references(&tables->festival.raw, 5, &tables->item.by_id, 0, error);
+    if (status == TCB_OK) status = tcb_check_references(&tables->companion.raw, 11, &tables->zone.by_code, 0, error);
+    if (status == TCB_OK) status = tcb_check_references(&tables->companion.raw, 14, &tables->item.by_id, 0, error);
     return status;
 }
 
@@ -637,6 +848,11 @@ static inline tcb_status game_load_with(
         size_t size = 0;
         const void *bytes = read_file(context, game_level_schema.name, &size);
         status = game_level_load_with(&tables->level, bytes, size, &each, arena, error);
+    }
+    if (status == TCB_OK) {
+        size_t size = 0;
+        const void *bytes = read_file(context, game_companion_schema.name, &size);
+        status = game_companion_load_with(&tables->companion, bytes, size, &each, arena, error);
     }
     if (status == TCB_OK) status = game_link(tables, arena, error);
     if (status != TCB_OK) {
@@ -725,5 +941,33 @@ static inline uint32_t game_zone_of_festival(const game_tables *tables, const ga
 static inline uint32_t game_festival_follow_daily_gifts(const game_tables *tables, size_t row, size_t element) {
     tcb_matches matches = {NULL, TCB_NO_ROW, 0};
     tcb_follow(&tables->festival.columns.daily_gifts, row, element, &tables->item.by_id, &matches);
+    return matches.first;
+}
+
+// The row of `zone` that an element of `luck.key` refers to, or TCB_NO_ROW.
+static inline uint32_t game_companion_follow_luck_key(const game_tables *tables, size_t row, size_t element) {
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    tcb_follow(&tables->companion.columns.luck_key, row, element, &tables->zone.by_code, &matches);
+    return matches.first;
+}
+
+static inline uint32_t game_luck_key_of_companion(const game_tables *tables, const game_companion_luck_entry *entry) {
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    if (!tables->companion.columns.luck_key.in_file) return matches.first;
+    matches.first = tcb_find_bytes(&tables->zone.by_code, entry->key.data ? entry->key.data : "", entry->key.size);
+    return matches.first;
+}
+
+// The row of `item` that an element of `gifts.item` refers to, or TCB_NO_ROW.
+static inline uint32_t game_companion_follow_gifts_item(const game_tables *tables, size_t row, size_t element) {
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    tcb_follow(&tables->companion.columns.gifts_item, row, element, &tables->item.by_id, &matches);
+    return matches.first;
+}
+
+static inline uint32_t game_gifts_item_of_companion(const game_tables *tables, const game_gift *entry) {
+    tcb_matches matches = {NULL, TCB_NO_ROW, 0};
+    if (!tables->companion.columns.gifts_item.in_file) return matches.first;
+    matches.first = tcb_find_integer(&tables->item.by_id, entry->item);
     return matches.first;
 }

@@ -4,7 +4,7 @@ use tcb_core as tcb;
 
 tcb::open_enum! {
     /// Newer data may hold values that have no name here.
-    pub struct Rarity {
+    pub struct Rarity: i32 {
         COMMON = 0 as "Common",
         UNCOMMON = 1 as "Uncommon",
         RARE = 2 as "Rare",
@@ -22,6 +22,23 @@ tcb::open_enum! {
     }
 }
 
+tcb::open_enum! {
+    /// Newer data may hold values that have no name here.
+    pub struct Weather: u8 {
+        SUN = 1 as "Sun",
+        RAIN = 2 as "Rain",
+        FOG = 3 as "Fog",
+    }
+}
+
+tcb::open_enum! {
+    /// Newer data may hold values that have no name here.
+    pub struct TrickType: i32 {
+        BITE = 1 as "Bite",
+        HEAL = 2 as "Heal",
+    }
+}
+
 /// Masks for the bits of an `i64`.
 #[allow(dead_code)]
 pub struct Traits;
@@ -32,6 +49,95 @@ impl Traits {
     pub const UNDEAD: i64 = 1 << 1;
     pub const AQUATIC: i64 = 1 << 2;
     pub const BOSS: i64 = 1 << 3;
+}
+
+#[allow(dead_code, clippy::approx_constant)]
+pub const MAX_COMPANIONS: u8 = 2;
+
+tcb::table! {
+    /// Each table gives its members tags of its own.
+    #[allow(dead_code)]
+    #[derive(Debug, PartialEq)]
+    pub struct Vec2 {
+        pub x: f32 = 1,
+        pub y: f32 = 2,
+    }
+}
+const _: () = assert!(has_size::<Vec2>(8, 8));
+
+tcb::table! {
+    /// Each table gives its members tags of its own.
+    #[allow(dead_code)]
+    #[derive(Debug, PartialEq)]
+    pub struct Gift {
+        pub level: tcb::U8 = 1,
+        /// Refers to `Item`.
+        pub item: i32 = 2,
+    }
+}
+const _: () = assert!(has_size::<Gift>(8, 8));
+
+tcb::table! {
+    /// Each table gives its members tags of its own.
+    #[allow(dead_code)]
+    #[derive(Debug, PartialEq)]
+    pub struct Bite {
+        pub damage: tcb::U16 = 1,
+    }
+}
+const _: () = assert!(has_size::<Bite>(2, 2));
+
+tcb::table! {
+    /// Each table gives its members tags of its own.
+    #[allow(dead_code)]
+    #[derive(Debug, PartialEq)]
+    pub struct Heal {
+        pub health: tcb::U16 = 1,
+    }
+}
+const _: () = assert!(has_size::<Heal>(2, 2));
+
+tcb::table! {
+    /// Each table gives its members tags of its own.
+    #[allow(dead_code)]
+    #[derive(Debug, PartialEq)]
+    pub struct Trick {
+        pub type_: TrickType = 1 as "type",
+        pub chance: tcb::U8 = 2,
+        /// Only in `Bite`.
+        damage: tcb::U16 = 3,
+        /// Only in `Heal`.
+        health: tcb::U16 = 4,
+    }
+}
+const _: () = assert!(has_size::<Trick>(12, 12));
+
+/// The case of a [`Trick`], with the members that only it has.
+#[allow(dead_code, clippy::large_enum_variant)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TrickCase {
+    /// It has none.
+    None,
+    Bite(Bite),
+    Heal(Heal),
+    /// The number of one that only newer data has.
+    Unknown(i32),
+}
+
+#[allow(dead_code)]
+impl Trick {
+    pub fn case(&self) -> TrickCase {
+        match self.type_.0 {
+            0 => TrickCase::None,
+            1 => TrickCase::Bite(Bite {
+                damage: self.damage,
+            }),
+            2 => TrickCase::Heal(Heal {
+                health: self.health,
+            }),
+            number => TrickCase::Unknown(number),
+        }
+    }
 }
 
 tcb::table! {
@@ -635,6 +741,94 @@ impl<'a> LevelTable<'a> {
     }
 }
 
+tcb::table! {
+    #[derive(Debug, PartialEq)]
+    pub struct Companion<'a> {
+        pub id: tcb::U16 = 1 [required],
+        pub name: tcb::Str<'a> = 2,
+        pub rarity: Rarity = 3,
+        pub speed: f32 = 4 [default = 1.0],
+        pub likes: tcb::Set<'a, Weather> = 5,
+        pub perch: Vec2 = [6, 7],
+        pub trick: Trick = [8, 9, 10, 11],
+        pub luck: tcb::Map<'a, tcb::Str<'a>, f32> = [12, 13],
+        pub gifts: tcb::Slice<'a, Gift> = [14, 15],
+    }
+    keys = [tcb::Key::unique(&[1])];
+}
+const _: () = assert!(has_size::<Companion>(104, 64));
+
+/// One row of [`CompanionTable`].
+pub type CompanionRow<'a> = Numbered<&'a Companion<'a>>;
+
+/// The loaded table of [`Companion`], in the rows layout.
+#[derive(Clone, Copy)]
+pub struct CompanionTable<'a> {
+    pub table: tcb::Table<'a>,
+    pub rows: &'a [Companion<'a>],
+    by_id: tcb::Index<'a>,
+    has_luck_key: bool,
+    has_gifts_item: bool,
+}
+
+#[allow(dead_code)]
+impl<'a> CompanionTable<'a> {
+    pub const SCHEMA: tcb::Schema<'static> = <Companion as tcb::Row>::SCHEMA;
+    pub const LAYOUT: tcb::Layout = tcb::Layout::Rows;
+
+    /// Loads this table alone. The file is not needed afterwards.
+    pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
+        Self::load_with(file, arena, &tcb::Options::default(), &tcb::LoadOptions::default())
+    }
+
+    /// The same with limits, kernels, borrowed strings or a measurement. The layout is always `LAYOUT`.
+    pub fn load_with<'f>(
+        file: &'f [u8],
+        arena: &mut tcb::Arena<'a>,
+        opening: &tcb::Options,
+        loading: &tcb::LoadOptions<'f, 'a>,
+    ) -> Result<Self, tcb::TableError<'static>> {
+        let loading = loading.with_layout(Self::LAYOUT);
+        tcb::File::open_with(file, opening)
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
+            .and_then(|table| Self::of(table).ok_or(MISMATCH))
+            .map_err(|error| Self::SCHEMA.explain(error))
+    }
+
+    /// Gives its type to a table that was loaded with `SCHEMA` and `LAYOUT`.
+    pub fn of(table: tcb::Table<'a>) -> Option<Self> {
+        Some(Self {
+            table,
+            rows: table.as_rows()?,
+            by_id: table.index(0)?,
+            has_luck_key: table.field_at(11)?.in_file(),
+            has_gifts_item: table.field_at(14)?.in_file(),
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.table.rows()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> Option<CompanionRow<'a>> {
+        let values = self.rows.get(row)?;
+        Some(Numbered { row, values })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = CompanionRow<'a>> + use<'a, '_> {
+        (0..self.len()).map_while(|row| self.get(row))
+    }
+
+    pub fn find_by_id(&self, id: u16) -> Option<CompanionRow<'a>> {
+        self.get(self.by_id.find(tcb::U16(id))?)
+    }
+}
+
 /// Every table. Any one of them can be loaded anew, and references still lead to the right rows.
 #[allow(dead_code)]
 #[derive(Clone, Copy)]
@@ -645,18 +839,20 @@ pub struct Tables<'a> {
     pub drop: DropTable<'a>,
     pub festival: FestivalTable<'a>,
     pub level: LevelTable<'a>,
+    pub companion: CompanionTable<'a>,
 }
 
 #[allow(dead_code)]
 impl<'a> Tables<'a> {
     /// What [`link`](Self::link) takes, in its order, for those who load over frames.
-    pub const SCHEMAS: [(tcb::Schema<'static>, tcb::Layout); 6] = [
+    pub const SCHEMAS: [(tcb::Schema<'static>, tcb::Layout); 7] = [
         (ItemTable::SCHEMA, ItemTable::LAYOUT),
         (ZoneTable::SCHEMA, ZoneTable::LAYOUT),
         (MonsterTable::SCHEMA, MonsterTable::LAYOUT),
         (DropTable::SCHEMA, DropTable::LAYOUT),
         (FestivalTable::SCHEMA, FestivalTable::LAYOUT),
         (LevelTable::SCHEMA, LevelTable::LAYOUT),
+        (CompanionTable::SCHEMA, CompanionTable::LAYOUT),
     ];
 
     /// Asks `read` for each table's file by the table's name, and drops each file before it asks for the next.
@@ -696,7 +892,7 @@ impl<'a> Tables<'a> {
         mut read: impl FnMut(&'static str) -> Result<B, E>,
         mut load: impl FnMut(B, &(tcb::Schema<'static>, tcb::Layout), &mut tcb::Arena<'a>) -> tcb::Result<tcb::Table<'a>>,
     ) -> Result<Self, LoadError<E>> {
-        let mut tables = [tcb::Table::default(); 6];
+        let mut tables = [tcb::Table::default(); 7];
         for (table, wanted @ (schema, _)) in tables.iter_mut().zip(&Self::SCHEMAS) {
             let bytes = read(schema.name).map_err(|cause| LoadError::Read(schema.name, cause))?;
             *table = load(bytes, wanted, arena).map_err(|error| LoadError::Table(schema.explain(error)))?;
@@ -707,7 +903,7 @@ impl<'a> Tables<'a> {
     /// Gives their types to tables that were loaded as `SCHEMAS` says, and [checks](Self::check) their references.
     /// It takes nothing from the arena.
     pub fn link(
-        tables: [tcb::Table<'a>; 6],
+        tables: [tcb::Table<'a>; 7],
         _arena: &mut tcb::Arena<'a>,
     ) -> Result<Self, tcb::TableError<'static>> {
         let mismatch = |at: usize| Self::SCHEMAS[at].0.explain(MISMATCH);
@@ -718,6 +914,7 @@ impl<'a> Tables<'a> {
             drop: DropTable::of(tables[3]).ok_or(mismatch(3))?,
             festival: FestivalTable::of(tables[4]).ok_or(mismatch(4))?,
             level: LevelTable::of(tables[5]).ok_or(mismatch(5))?,
+            companion: CompanionTable::of(tables[6]).ok_or(mismatch(6))?,
         };
         all.check().map(|()| all)
     }
@@ -734,6 +931,8 @@ impl<'a> Tables<'a> {
         check(3, self.drop.table.field_at(1), &self.item.by_id, false)?;
         check(4, self.festival.table.field_at(4), &self.zone.by_code, false)?;
         check(4, self.festival.table.field_at(5), &self.item.by_id, false)?;
+        check(6, self.companion.table.field_at(11), &self.zone.by_code, false)?;
+        check(6, self.companion.table.field_at(14), &self.item.by_id, false)?;
         Ok(())
     }
 
@@ -773,6 +972,89 @@ impl<'a> Tables<'a> {
         let elements = held.into_iter().flat_map(|array| array.as_slice()).copied();
         elements.map(|element| element.get().and_then(|key| self.item.get(self.item.by_id.find(key)?)))
     }
+
+    /// What `luck.key` refers to.
+    pub fn companion_luck_key<R: core::borrow::Borrow<tcb::Entry<tcb::Str<'a>, f32>>>(&self, entry: R) -> Option<ZoneRow<'a>> {
+        let held = Some(entry.borrow().key).filter(|_| self.companion.has_luck_key);
+        held.and_then(|key| self.zone.get(self.zone.by_code.find(key)?))
+    }
+
+    /// What `gifts.item` refers to.
+    pub fn companion_gifts_item<R: core::borrow::Borrow<Gift>>(&self, entry: R) -> Option<ItemRow<'a>> {
+        let held = Some(entry.borrow().item).filter(|_| self.companion.has_gifts_item);
+        held.and_then(|key| self.item.get(self.item.by_id.find(key)?))
+    }
+}
+
+/// A row's list of records, or with `KEYED` its set or map. It puts each entry together from the table's columns.
+#[allow(dead_code)]
+#[derive(Clone, Copy)]
+pub struct List<'a, T, const KEYED: bool = false> {
+    table: tcb::Table<'a>,
+    first_field: usize,
+    row: usize,
+    length: usize,
+    gather: fn(&tcb::Table<'a>, usize, usize) -> Option<T>,
+}
+
+#[allow(dead_code)]
+impl<'a, T: Copy, const KEYED: bool> List<'a, T, KEYED> {
+    fn new(
+        table: tcb::Table<'a>,
+        first_field: usize,
+        row: usize,
+        gather: fn(&tcb::Table<'a>, usize, usize) -> Option<T>,
+    ) -> Option<Self> {
+        let field = table.field_at(first_field).filter(|_| row < table.rows())?;
+        Some(Self { table, first_field, row, length: field.len(row), gather })
+    }
+
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    pub fn get(&self, at: usize) -> Option<T> {
+        (self.gather)(&self.table, self.row, at)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = T> + use<'a, T, KEYED> {
+        let list = *self;
+        (0..self.length).map_while(move |at| list.get(at))
+    }
+
+    fn position<'k>(&self, key: impl Into<tcb::KeyPart<'k>>) -> Option<usize> {
+        self.table.field_at(self.first_field)?.position(self.row, key)
+    }
+}
+
+#[allow(dead_code)]
+impl<T: Copy> List<'_, T, true> {
+    pub fn contains<'k>(&self, key: impl Into<tcb::KeyPart<'k>>) -> bool {
+        self.position(key).is_some()
+    }
+}
+
+#[allow(dead_code)]
+impl<K: Copy, V: Copy> List<'_, tcb::Entry<K, V>, true> {
+    pub fn find<'k>(&self, key: impl Into<tcb::KeyPart<'k>>) -> Option<V> {
+        Some(self.get(self.position(key)?)?.value)
+    }
+}
+
+impl<T: Copy + core::fmt::Debug, const KEYED: bool> core::fmt::Debug for List<'_, T, KEYED> {
+    fn fmt(&self, out: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        out.debug_list().entries(self.iter()).finish()
+    }
+}
+
+#[allow(dead_code)]
+#[inline]
+fn element<'a, T: tcb::Member<'a> + 'a>(table: &tcb::Table<'a>, field: usize, row: usize, at: usize) -> Option<T::View> {
+    table.field_at(field)?.typed::<tcb::Slice<'a, T>>()?.get(row)?.get(at)
 }
 
 /// A row's values, which it derefs to, and its number.

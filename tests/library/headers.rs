@@ -165,7 +165,8 @@ fn what_cannot_be_loaded_does_not_compile() {
 
 #[test]
 fn lists_and_defaults_that_cannot_be_loaded_do_not_compile() {
-    let (a, b, id) = ("TCB_LIST_FIELD(Row, list, a, 2)", "TCB_LIST_FIELD(Row, list, b, 3)", "TCB_FIELD(Row, id, 1)");
+    let (a, b, id) =
+        ("TCB_LIST_FIELD(Row, list, a, 2)", "TCB_LIST_FIELD(Row, list, b, 3)", "TCB_FIELD(Row, id, 1)");
     let cases = [
         (format!("{id}.with_default(1), {a}, {b}.with_default(1)"), "", ""),
         (format!("{a}, {id}, {b}"), "", "must_follow_each_other"),
@@ -185,6 +186,9 @@ fn lists_and_defaults_that_cannot_be_loaded_do_not_compile() {
         );
         let output = cpp().arg("-fsyntax-only").arg(source("refused_list.cpp", &text)).output().unwrap();
         let printed = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success() == complaint.is_empty() && printed.contains(complaint), "{fields}\n{printed}");
+        assert!(
+            output.status.success() == complaint.is_empty() && printed.contains(complaint),
+            "{fields}\n{printed}"
+        );
     }
 }

@@ -67,7 +67,9 @@ fn spell(of: &Type, viewed: bool, qualifier: &str) -> String {
         Type::Struct { view_name, .. } if viewed => format!("{qualifier}{view_name}"),
         Type::Struct { type_name, .. } | Type::Entry { type_name, .. } => format!("{qualifier}{type_name}"),
         Type::Optional(value) => format!("tcb::Optional<{}>", inner(value)),
-        Type::Array(element) | Type::Fixed(element, _) if viewed => format!("tcb::Elements<{}>", inner(element)),
+        Type::Array(element) | Type::Fixed(element, _) if viewed => {
+            format!("tcb::Elements<{}>", inner(element))
+        }
         Type::Array(element) => format!("tcb::Array<{}>", inner(element)),
         Type::Fixed(element, length) => format!("std::array<{}, {length}>", inner(element)),
         Type::Set(element) if viewed => format!("tcb::SetOf<tcb::Elements<{}>>", inner(element)),
@@ -83,7 +85,8 @@ fn expression(literal: &Literal) -> String {
     let (of, plain) = (spell(&literal.r#type, false, ""), c_family::constant(literal));
     match (&literal.value, &literal.r#type) {
         (Value::Float(value), _) if !value.is_finite() => {
-            let (sign, which) = (if *value < 0.0 { "-" } else { "" }, if value.is_nan() { "quiet_NaN" } else { "infinity" });
+            let (sign, which) =
+                (if *value < 0.0 { "-" } else { "" }, if value.is_nan() { "quiet_NaN" } else { "infinity" });
             format!("{sign}std::numeric_limits<{of}>::{which}()")
         }
         (Value::Text(text), _) => format!("tcb::Str{{{plain}, {}}}", text.len()),

@@ -37,7 +37,8 @@ pub(super) fn followers(model: &Model, mut method: impl FnMut(&str) -> String) -
     // A code means something only in its own column.
     let is_code = |link: usize| model.tables[model.links[link].table].columns[model.links[link].column].code;
     all.retain(|_, links| links.len() == 1 || !is_code(links[0]));
-    let follower = |(start, links): (Start, _)| Follower { method: method(&Case::Snake.of(&start.path)), start, links };
+    let follower =
+        |(start, links): (Start, _)| Follower { method: method(&Case::Snake.of(&start.path)), start, links };
     all.into_iter().map(follower).collect()
 }
 
@@ -55,7 +56,8 @@ fn starts(model: &Model, table: &Table, column: &Column) -> Vec<Start> {
     for depth in outermost..=innermost {
         let (steps, type_name) = (&column.steps[depth..], &column.steps[depth].type_name);
         let shared = model.records.iter().find(|record| &record.type_name == type_name);
-        let Some(record) = shared.or_else(|| column.list.map(|list| &table.structs[table.lists[list].entry])) else {
+        let Some(record) = shared.or_else(|| column.list.map(|list| &table.structs[table.lists[list].entry]))
+        else {
             continue;
         };
         let discriminator = discriminator.map(|steps| path(&steps[depth].identifier, &steps[depth + 1..]));
@@ -64,7 +66,9 @@ fn starts(model: &Model, table: &Table, column: &Column) -> Vec<Start> {
         // What `as` gives has been checked, unless a variant further in decides too.
         let is_checked = depth == innermost || discriminator.is_none();
         for case in record.cases.iter().filter(|_| is_checked) {
-            let Some(place) = case.members.iter().position(|member| member == &steps[0].identifier) else { continue };
+            let Some(place) = case.members.iter().position(|member| member == &steps[0].identifier) else {
+                continue;
+            };
             let record = &model.records[case.record];
             starts.extend(in_both_forms(record, path(&record.members[place].identifier, &steps[1..]), None));
         }
@@ -73,10 +77,18 @@ fn starts(model: &Model, table: &Table, column: &Column) -> Vec<Start> {
 }
 
 /// For the struct, and for its view if it has one.
-fn in_both_forms(record: &Struct, path: String, discriminator: Option<String>) -> impl Iterator<Item = Start> {
+fn in_both_forms(
+    record: &Struct,
+    path: String,
+    discriminator: Option<String>,
+) -> impl Iterator<Item = Start> {
     let view = (record.view_name != record.type_name).then(|| record.view_name.clone());
     let type_names = [record.type_name.clone()].into_iter().chain(view);
-    type_names.map(move |type_name| Start { type_name, path: path.clone(), discriminator: discriminator.clone() })
+    type_names.map(move |type_name| Start {
+        type_name,
+        path: path.clone(),
+        discriminator: discriminator.clone(),
+    })
 }
 
 fn path(first: &str, rest: &[Step]) -> String {

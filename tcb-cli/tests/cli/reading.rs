@@ -77,7 +77,7 @@ fn verify_holds_tables_against_the_schema() {
     let scratch = Scratch::with_example();
     assert_eq!(
         scratch.ok("verify tables -s schema.toml"),
-        "ok: 6 tables, 36 columns, 100 rows, 1 manifest\n"
+        "ok: 7 tables, 51 columns, 103 rows, 1 manifest\n"
     );
     scratch.edit("schema.toml", r#""count", type = "i32""#, r#""count", type = "i64""#);
     scratch.ok("verify tables -s schema.toml");
@@ -90,7 +90,7 @@ fn verify_holds_tables_against_the_schema() {
         "field health (tag 3): the file has i32, the field is date",
         "field entrance (tag 4): row 1 does not have 2 elements",
         "field code (tag 20): the file lacks this required field",
-        "3 of 6 tables failed",
+        "3 of 7 tables failed",
     ];
     scratch.says(1, "verify tables -s schema.toml", &causes);
 }

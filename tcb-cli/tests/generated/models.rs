@@ -48,7 +48,11 @@ impl Column {
     }
 
     fn type_name(&self, in_list: bool) -> String {
-        let suffixes = [("?", self.is("element_nullable")), ("[]", self.is("array") && !in_list), ("?", self.is("nullable"))];
+        let suffixes = [
+            ("?", self.is("element_nullable")),
+            ("[]", self.is("array") && !in_list),
+            ("?", self.is("nullable")),
+        ];
         let suffixes = suffixes.iter().filter(|(_, has)| *has).map(|(suffix, _)| *suffix);
         self.description["element"].as_str().unwrap().to_owned() + &suffixes.collect::<String>()
     }
@@ -74,7 +78,11 @@ impl Sources {
                 continue;
             }
             let is_leaf = group[0].path.len() == depth + 1;
-            let of = if is_leaf { group[0].type_name(in_list) } else { self.add_record(group, depth + 1, in_list) };
+            let of = if is_leaf {
+                group[0].type_name(in_list)
+            } else {
+                self.add_record(group, depth + 1, in_list)
+            };
             fields += &format!("{{ name = '{name}', type = '{of}' }}, ");
         }
         let name = format!("{kind}{}", self.records.len());
@@ -91,8 +99,10 @@ impl Sources {
             let settings = if first.path.len() == 1 {
                 format!("type = '{}', tag = {}", first.type_name(false), first.description["tag"])
             } else {
-                let tags = group.iter().map(|each| format!("{} = {}", each.members(1), each.description["tag"]));
-                let (record, tags) = (self.add_record(group, 1, is_list), tags.collect::<Vec<_>>().join(", "));
+                let tags =
+                    group.iter().map(|each| format!("{} = {}", each.members(1), each.description["tag"]));
+                let (record, tags) =
+                    (self.add_record(group, 1, is_list), tags.collect::<Vec<_>>().join(", "));
                 format!("type = '{record}{}', tags = {{ {tags} }}", if is_list { "[]" } else { "" })
             };
             self.tables += &format!("{{ name = '{name}', {settings} }},\n");
@@ -135,7 +145,9 @@ fn exported(value: &Value, path: &[String]) -> Value {
 /// A value of the export as column JSON spells it. Dates and durations are text there, and have no such spelling.
 fn as_column_json(value: &Value, element: &str) -> Option<Value> {
     Some(match (value, element) {
-        (Value::Array(all), _) => all.iter().map(|each| as_column_json(each, element)).collect::<Option<_>>()?,
+        (Value::Array(all), _) => {
+            all.iter().map(|each| as_column_json(each, element)).collect::<Option<_>>()?
+        }
         (Value::Number(real), "f32") => json!(format!("{:#010x}", (real.as_f64()? as f32).to_bits())),
         (Value::Number(real), "f64") => json!(format!("{:#018x}", real.as_f64()?.to_bits())),
         (Value::String(digits), "i64") => json!(digits.parse::<i64>().ok()?),
@@ -152,9 +164,11 @@ fn cells(file: &Path, table: &Value, columns: &[Column]) -> Vec<(String, Value)>
     let (export, mut cells) = (read_json(&file.with_extension("json")), Vec::new());
     for row in 0..usize::try_from(table["rows"].as_u64().unwrap()).unwrap() {
         for Column { path, description } in columns {
-            let (place, cell) = (format!("{}, row {row}, {path:?}", file.display()), &description["values"][row]);
+            let (place, cell) =
+                (format!("{}, row {row}, {path:?}", file.display()), &description["values"][row]);
             let element = description["element"].as_str().unwrap();
-            let theirs = export.as_ref().and_then(|rows| as_column_json(&exported(&rows[row], path), element));
+            let theirs =
+                export.as_ref().and_then(|rows| as_column_json(&exported(&rows[row], path), element));
             cells.push((place, theirs.unwrap_or(cell.clone())));
         }
     }
@@ -164,7 +178,8 @@ fn cells(file: &Path, table: &Value, columns: &[Column]) -> Vec<(String, Value)>
 /// Writes the schema, the statements and the tables' files, and gives the cells that are to be printed.
 fn prepare(scratch: &Scratch) -> Vec<(String, Value)> {
     let files = walkdir::WalkDir::new(scratch.path("tabbit-models")).sort_by_file_name().into_iter();
-    let is_table = |path: &Path| path.extension().is_some_and(|extension| extension == "tcb" || extension == "bytes");
+    let is_table =
+        |path: &Path| path.extension().is_some_and(|extension| extension == "tcb" || extension == "bytes");
     let files: Vec<_> = files.map(|entry| entry.unwrap().into_path()).filter(|path| is_table(path)).collect();
     let (mut sources, mut expected) = (Sources::default(), Vec::new());
     for (number, file) in files.iter().enumerate() {

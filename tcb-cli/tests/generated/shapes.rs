@@ -166,6 +166,29 @@ fn cpp_refuses_an_engine_struct_of_another_layout() {
     other_engine_structs_are_refused(Language::Cpp);
 }
 
+#[test]
+fn cpp_follows_references_from_records() {
+    let scratch = Scratch::new();
+    scratch.write("schema.toml", include_str!("schemas/records.toml"));
+    scratch.write("box.hpp", "namespace engine { struct Box { float Size[2]; int Item; }; }");
+    scratch.write("sheets/Item.csv", "id,name\n0,nil\n7,gem\n");
+    let boxed = json!({
+        "gifts": [{ "count": 1, "prize": 0 }, { "count": 1, "prize": 7 }], "notes": [{ "about": "gem" }],
+        "case": { "type": "Box", "as": true, "Size": [1, 2], "Item": 0 },
+    });
+    let inner = json!({ "type": "Gift", "count": 1, "prize": 0 });
+    let wrapped = json!({ "case": { "type": "Wrapped", "as": false, "inner": inner } });
+    scratch.write("sheets/New.json", json!([boxed, wrapped]).to_string());
+    scratch.write("sheets/Old.csv", "gifts.count,gifts.prize\n1,7\n");
+    scratch.ok("pack sheets -s schema.toml -o tables");
+    scratch.write("earlier/Old.tcb", scratch.packed("Old.json", r#"[{"count": [1]}]"#, ""));
+    for layout in LAYOUTS {
+        Language::Cpp.generate(&scratch, "schema.toml", "tables", layout);
+        let expected = "box 0 0 -1\ninner 0 -1\nnote 7\ngifts 0 7\nold -1 -1\nnew 0 7";
+        assert_eq!(Language::Cpp.run(&scratch, "records"), expected, "{layout}");
+    }
+}
+
 /// Each mistake is one statement, and the control has the right way to write each.
 #[test]
 fn in_cpp_nothing_points_into_a_temporary_record() {

@@ -74,6 +74,7 @@ int main() {
     printf("defaults %g %s %s %s\n", monster.later_speed, monster.later_title.c_str(), name(tables.later_technique_of(monster)),
            label(monster.later_home).data());
     printf("rank 4000000000 is %s\n", name(tables.technique_by_rank(4000000000u)));
+    assert(tables.technique_by_rank(1) && !tables.technique_by_rank((int64_t{1} << 32) + 1));
 
     const auto marker = tables.marker[0];
     assert(marker.at.Y == 5 && marker.techniques.contains(7) && tables.techniques_of(marker, 0)->id == 7);
