@@ -66,7 +66,7 @@ void reading(Bytes& bytes) {
     EXPECT(error.tag == 5);
 
     EXPECT(tcb_column_open(&file, 1, 0, nullptr, 0, &column, nullptr, &error) == TCB_OK);
-    REFUSED(tcb_column_read(&column, 12, ids, 4, &count, &error), INVALID, 2);
+    REFUSED(tcb_column_read(&column, 200, ids, 4, &count, &error), INVALID, 2);
     REFUSED(tcb_column_read_shape(&column, 3, ids, 4, &count, &error), INVALID, 2);
     REFUSED(tcb_column_read(&column, TCB_TYPE_I32, nullptr, 4, &count, &error), NULL, 3);
     REFUSED(tcb_column_read(&column, TCB_TYPE_I32, shifted(ids), 3, &count, &error), MISALIGNED, 3);

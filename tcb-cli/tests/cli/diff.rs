@@ -159,7 +159,7 @@ fn a_reference_keeps_its_table_and_key() {
 #[test]
 fn folders_are_judged_by_what_they_hold() {
     let scratch = Scratch::with_example();
-    assert!(scratch.ok("diff schema.toml tables").starts_with("36 columns unchanged."));
+    assert!(scratch.ok("diff schema.toml tables").starts_with("51 columns unchanged."));
     scratch.copy(&scratch.path("tables"), "new");
     std::fs::remove_file(scratch.path("new/Zone.tcb")).unwrap();
     scratch.says(

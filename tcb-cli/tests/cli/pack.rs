@@ -111,7 +111,7 @@ fn packing_one_table_keeps_the_manifest_true() {
         scratch.ok(&format!("pack sheets/Drop.csv -s schema.toml -o {output}"));
         assert_eq!(
             scratch.run(0, "verify tables"),
-            ("ok: 6 tables, 36 columns, 100 rows, 1 manifest\n".into(), "".into())
+            ("ok: 7 tables, 51 columns, 103 rows, 1 manifest\n".into(), "".into())
         );
     }
     scratch.edit("sheets/Zone.csv", "0;0;0", "0;0;1");
