@@ -131,9 +131,16 @@ pub fn find_sheets(paths: &[PathBuf], other_extensions: &[&str], problems: &mut 
 
 /// The tables in `folder` itself, in order of name.
 pub fn tables_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    in_folder(folder, TABLE_EXTENSIONS)
+}
+
+/// The files with one of `extensions` in `folder` itself, in order of name.
+pub fn in_folder(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let entries = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name().into_iter();
     let mut paths = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| is_table(path) && !is_hidden(path) && !is_set_aside(path) && path.is_file());
+    paths.retain(|path| {
+        has_extension(path, extensions) && !is_hidden(path) && !is_set_aside(path) && path.is_file()
+    });
     Ok(paths)
 }
 

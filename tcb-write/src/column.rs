@@ -124,6 +124,21 @@ impl Column {
         self.presence.iter_mut().for_each(|presence| presence.push(true));
     }
 
+    /// Appends the rows of a column of the same type.
+    pub fn append(&mut self, more: &Self) -> Result<(), Error> {
+        fn extend<T: Clone>(own: &mut Option<Vec<T>>, more: &Option<Vec<T>>) {
+            own.iter_mut().zip(more).for_each(|(own, more)| own.extend_from_slice(more));
+        }
+        if self.column_type() != more.column_type() {
+            return Err(Error::WrongType { tag: self.tag });
+        }
+        self.values.append(&more.values);
+        extend(&mut self.lengths, &more.lengths);
+        extend(&mut self.presence, &more.presence);
+        extend(&mut self.element_presence, &more.element_presence);
+        Ok(())
+    }
+
     /// Each row's content.
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
         self.ranges().enumerate().map(|(row, range)| match self.values.get(range.start) {
@@ -170,7 +185,7 @@ impl Column {
         self.pins.check(tag, self.column_type())
     }
 
-    /// Puts the rows in this order.
+    /// Puts the rows in this order, and drops those that it leaves out.
     ///
     /// # Panics
     ///

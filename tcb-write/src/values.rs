@@ -176,6 +176,14 @@ impl Values {
         true
     }
 
+    /// Appends `more`, whose strings stay shared. Values of another element are left out.
+    pub(crate) fn append(&mut self, more: &Self) {
+        match (self, more) {
+            (Self::String(own), Self::String(more)) => own.extend_from_slice(more),
+            (own, _) => more.iter().for_each(|value| _ = own.push(Some(value))),
+        }
+    }
+
     pub(crate) fn truncate(&mut self, len: usize) {
         with_vector!(self, vector => vector.truncate(len));
     }

@@ -1,5 +1,7 @@
 //! The memory that tables take once loaded, asked of the loader's own measuring.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use tcb_core::{Arena, ErrorKind, File, LoadOptions, Measurement, PointerWidth};
 
@@ -24,6 +26,15 @@ pub struct Bytes {
 }
 
 impl Bytes {
+    /// Enough for either.
+    fn or(self, other: Self) -> Self {
+        Self {
+            resident: self.resident.max(other.resident),
+            peak: self.peak.max(other.peak),
+            peak_with_file: self.peak_with_file.max(other.peak_with_file),
+        }
+    }
+
     /// This, and then `next` into the same arena.
     fn then(self, next: Self) -> Self {
         Self {
@@ -45,7 +56,7 @@ pub struct Figures {
     pub chosen: Bytes,
 }
 
-/// One file.
+/// One table.
 #[derive(Debug)]
 pub struct TableBudget {
     /// The table's name.
@@ -54,6 +65,8 @@ pub struct TableBudget {
     pub layout: Layout,
     /// What it takes.
     pub figures: Figures,
+    /// Those of the row sets that the figures cover. The plain rows have an empty one.
+    suffixes: Vec<String>,
 }
 
 impl TableBudget {
@@ -73,7 +86,31 @@ impl TableBudget {
                 figures.chosen = *bytes;
             }
         }
-        Ok(Self { name: table.name, layout, figures })
+        Ok(Self { name: table.name, layout, figures, suffixes: vec![file.suffix.clone()] })
+    }
+
+    /// The names of the files that it covers.
+    pub fn files(&self) -> impl Iterator<Item = String> {
+        self.suffixes.iter().map(|suffix| format!("{}{suffix}", self.name))
+    }
+
+    /// Makes one of each table and its row sets. A game holds one of them at a time, and may choose any.
+    pub fn largest_choices(files: Vec<Self>) -> Vec<Self> {
+        let (mut tables, mut places) = (Vec::<Self>::new(), HashMap::new());
+        for file in files {
+            let known = places.get(&file.name).map(|&place: &usize| &mut tables[place]);
+            let Some(table) = known.filter(|table| !table.suffixes.contains(&file.suffixes[0])) else {
+                places.insert(file.name.clone(), tables.len());
+                tables.push(file);
+                continue;
+            };
+            let (own, other) = (table.figures, file.figures);
+            let layouts = std::array::from_fn(|index| own.layouts[index].or(other.layouts[index]));
+            table.figures =
+                Figures { file: own.file.max(other.file), layouts, chosen: own.chosen.or(other.chosen) };
+            table.suffixes.extend(file.suffixes);
+        }
+        tables
     }
 }
 

@@ -61,11 +61,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let measure = |path: PathBuf| TableBudget::new(&reader.read(&path)?, args.layout, pointer);
     let measured = progress::over("measuring", paths, |path| path.display().to_string());
     let tables: Vec<_> = measured.filter_map(|path| problems.keep(measure(path))).collect();
-    let mut tables = problems.or(tables)?;
+    let mut tables = TableBudget::largest_choices(problems.or(tables)?);
     if let Some(schema) = &reader.schema {
         // Generated code loads in the schema's order, and the peak depends on the order.
         tables.sort_by_cached_key(|table| schema.tables.position(&table.name));
-        let lacking = schema.lacking(tables.iter().map(|table| table.name.clone()));
+        let lacking = schema.lacking(tables.iter().flat_map(TableBudget::files));
         if let Some(names) = lacking.filter(|_| args.paths.iter().any(|path| path.is_dir())) {
             let cause = format!("not counted, for want of a file: {names}");
             let is_binding = args.max.is_some() || args.header.is_some();
@@ -112,7 +112,11 @@ fn print_json(budget: &Budget, pointer: PointerWidth, out: &mut dyn Write) -> Re
     let tables = tables.map(|table| {
         object(
             &table.figures,
-            vec![("name", json!(table.name)), ("layout", json!(layout_name(table.layout)))],
+            vec![
+                ("name", json!(table.name)),
+                ("files", json!(table.files().collect::<Vec<_>>())),
+                ("layout", json!(layout_name(table.layout))),
+            ],
         )
     });
     let total = object(&budget.total, vec![("tables", budget.tables.len().into())]);
@@ -139,6 +143,11 @@ fn print_text(budget: &Budget, out: &mut dyn Write) -> Result<()> {
         .for_each(|table| grid.row(cells(&table.name, &table.figures, layout_name(table.layout))));
     grid.row(cells("total", &budget.total, ""));
     grid.print(out)?;
+    for table in budget.tables.iter().filter(|table| table.files().count() > 1) {
+        let line =
+            format!("{} counts the largest of {}.", table.name, table.files().collect::<Vec<_>>().join(", "));
+        writeln!(out, "{}", text::for_terminal(&line))?;
+    }
     let Bytes { resident, peak, peak_with_file } = budget.total.chosen;
     let [resident, peak, with_file] = [resident, peak, peak_with_file].map(grouped);
     writeln!(

@@ -3,13 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::json;
 
+use crate::diff::rows::{self, Comparison};
 use crate::diff::{Diff, Entry, Generation, Outcome, Verdict};
 use crate::keys::KeyArgs;
 use crate::limits::Limits;
-use crate::problems::{Problems, note};
+use crate::problems::{Problems, Usage, note};
 use crate::schema::Schema;
 use crate::table_file::ReadArgs;
 use crate::text::{
@@ -27,7 +28,8 @@ use crate::text::{
 Examples:
   tcb diff shipped/schema.toml schema.toml
   tcb diff shipped/tables tables --schema schema.toml
-  tcb diff shipped/schema.toml tables --only old-game   A data patch for the game that is out")]
+  tcb diff shipped/schema.toml tables --only old-game   A data patch for the game that is out
+  tcb diff --rows shipped/tables tables -s schema.toml  The rows that were added, removed and changed")]
 pub struct Args {
     /// A schema, a schema-baseline.json, a folder of tables, or one table
     old: PathBuf,
@@ -39,6 +41,18 @@ pub struct Args {
     /// Names, retired tags, keys and references for the columns of tables
     #[arg(short, long, value_name = "FILE")]
     schema: Option<PathBuf>,
+    /// Compare the rows of two tables or folders by key instead, and exit with 1 if a key is removed
+    #[arg(long, conflicts_with = "only")]
+    rows: bool,
+    /// Let this key go, or with TABLE alone any of its keys; repeat for more
+    #[arg(long, value_name = "TABLE[:KEY]", requires = "rows")]
+    allow_removed: Vec<String>,
+    /// Take the arguments that git gives to a diff command, and let any key go
+    #[arg(long, requires = "rows")]
+    git: bool,
+    /// What git gives after the path and the old file.
+    #[arg(hide = true, requires = "git")]
+    more_from_git: Vec<PathBuf>,
     /// Print JSON, with the unchanged columns too
     #[arg(long)]
     json: bool,
@@ -74,6 +88,9 @@ impl Game {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let reader = ReadArgs { keys: args.keys.clone(), limits: args.limits, ..Default::default() }.reader()?;
     let names = args.schema.as_deref().map(Schema::load).transpose()?;
+    if args.rows {
+        return run_for_rows(args, &Comparison { reader: &reader, schema: names.as_ref() }, out);
+    }
     let old = Generation::load(&args.old, &reader, names.as_ref())?;
     let new = Generation::load(&args.new, &reader, names.as_ref())?;
     let mut diff = Diff::new(&old, &new);
@@ -83,6 +100,19 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     diff.warnings.iter().for_each(note);
     // The verdict comes first: a closed pipe must not turn a failure into success.
     failures(&diff, args.only).or(())?;
+    printed
+}
+
+fn run_for_rows(args: &Args, comparison: &Comparison<'_>, out: &mut dyn Write) -> Result<()> {
+    let tables = match &args.more_from_git[..] {
+        _ if !args.git => comparison.of_paths(&args.old, &args.new)?,
+        [_hash, _mode, new, ..] => comparison.of_versions(&args.old, &args.new, new)?,
+        _ => bail!(Usage("--git takes the seven arguments of git's `diff.DRIVER.command`".into())),
+    };
+    let printed = if args.json { rows::print_json(&tables, out) } else { rows::print_text(&tables, out) };
+    if !args.git {
+        rows::check_removals(&tables, &args.allow_removed)?;
+    }
     printed
 }
 

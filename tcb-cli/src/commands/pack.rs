@@ -22,6 +22,7 @@ use crate::text::{Align, Grid, counted, for_terminal};
 Examples:
   tcb pack Item.csv -o Item.tcb                        Infer the types, and show them
   tcb pack sheets/ --schema schema.toml -o tables/     A file a table, and a manifest
+  tcb pack base/ --overlay patch/ -o tables/           Change some rows
   tcb pack game.xlsx -o tables/ --key-file key.hex     Encrypt them
   tcb pack orders.csv -o orders.tcb --sort-by status   Longer runs make a smaller file")]
 pub struct Args {
@@ -40,6 +41,9 @@ pub struct Args {
     /// Sort the rows of each table that has this column, or of one as TABLE.COLUMN; repeat to break ties
     #[arg(long, value_name = "COLUMN")]
     sort_by: Vec<String>,
+    /// Sheets, or a folder of them, that add, change and remove rows by key; repeat to apply several in turn
+    #[arg(long, value_name = "INPUT")]
+    overlay: Vec<PathBuf>,
     /// Let a folder of sheets lack tables of the schema
     #[arg(long)]
     partial: bool,
@@ -56,6 +60,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let schema = args.schema.as_deref().map(Schema::load).transpose()?;
     let outcome = pack::pack(&Job {
         inputs: &args.inputs,
+        overlays: &args.overlay,
         output: &args.output,
         reading: sheet::Reading {
             options: &args.sheets,
@@ -80,6 +85,7 @@ fn describe(table: &Packed<'_>, path: &Path, keys: &Keys, out: &mut dyn Write) -
     let mut facts = counts.map(|(number, noun)| counted(number, noun)).to_vec();
     facts
         .extend(keys.cipher.map(|_| "encrypted".into()).into_iter().chain(keys.mac.map(|_| "signed".into())));
+    facts.extend(table.remarks.iter().cloned());
     writeln!(out, "{}: {}", for_terminal(&path.to_string_lossy()), facts.join(", "))?;
     if table.sheet.inferred {
         let mut grid =

@@ -10,6 +10,7 @@ use crate::draft::{Draft, Update};
 use crate::keys::KeyArgs;
 use crate::limits::Limits;
 use crate::output::{Kind, Outputs};
+use crate::pack::merge::{Sorter, with_language_columns};
 use crate::problems::{Problems, Usage, note};
 use crate::schema::{Field, FieldType, Schema, Table};
 use crate::sheet::{Source, Typed};
@@ -62,6 +63,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     }
     let reader = ReadArgs { keys: args.keys.clone(), limits: args.limits, ..Default::default() }.reader()?;
     let reading = sheet::Reading { options: &args.sheets, schema: None, table: None, limits: args.limits };
+    let sorter = Sorter::new(reading)?;
     let (mut draft, mut problems) = (Draft::default(), Problems::default());
     let mut paths = files::find_sheets(&args.inputs, files::TABLE_EXTENSIONS, &mut problems).files;
     paths.retain(|path| !path.ends_with(manifest::FILE_NAME));
@@ -75,7 +77,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         } else if baseline::is_baseline(&path) {
             baseline::load(&path).map(|tables| draft.add_baseline(tables))
         } else {
-            each_sheet(&path, &reading, |source, problems| {
+            each_sheet(&path, &sorter, |source, problems| {
                 let typed =
                     if finds_lists { source.into_draft(problems) } else { source.into_typed(None, problems) };
                 typed.map_or(Ok(()), |typed| add_sheet(&mut draft, typed))
@@ -121,11 +123,11 @@ fn print_notes(typed: &Typed) {
 /// Calls `add` for each table of a file, and gives the problems of all.
 fn each_sheet(
     path: &Path,
-    reading: &sheet::Reading<'_>,
+    sorter: &Sorter<'_>,
     mut add: impl FnMut(Source, &mut Problems) -> Result<()>,
 ) -> Result<()> {
     let mut problems = Problems::default();
-    for source in sheet::read(path, files::read_within(path, reading.limits)?, reading)? {
+    for source in sorter.read(path)?.0 {
         let added = add(source, &mut problems);
         problems.keep(added);
     }
@@ -137,15 +139,17 @@ fn update(path: &Path, args: &Args, out: &mut dyn Write) -> Result<()> {
     let mut update = Update::new(&std::fs::read_to_string(path)?, schema.clone())?;
     let reading =
         sheet::Reading { options: &args.sheets, schema: Some(&schema), table: None, limits: args.limits };
+    let sorter = Sorter::new(reading)?;
     let (mut new_tables, mut problems) = (Draft::default(), Problems::default());
     let mut paths = files::find_sheets(&args.inputs, &[], &mut problems).files;
     paths.retain(|path| !path.ends_with(manifest::FILE_NAME) && !baseline::is_baseline(path));
     let target = Outputs::sparing(&paths).claim(path, Kind::Schema)?;
     for path in progress::over("reading", paths, |path| path.display().to_string()) {
-        problems.keep(each_sheet(&path, &reading, |source, problems| {
+        problems.keep(each_sheet(&path, &sorter, |source, problems| {
             match schema.rows(&source.name).map(|rows| rows.table) {
                 Some(table) => {
-                    let added = source.into_additions(table, problems).inspect(print_notes);
+                    let added =
+                        source.into_additions(&with_language_columns(table), problems).inspect(print_notes);
                     added.map_or(Ok(()), |added| update.add_fields(added.table))
                 }
                 None => source.into_draft(problems).map_or(Ok(()), |typed| add_sheet(&mut new_tables, typed)),

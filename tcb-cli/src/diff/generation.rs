@@ -22,6 +22,8 @@ pub struct Generation {
     pub(super) has_own_names: bool,
     /// The files of its tables, without those in folders below.
     files: Vec<PathBuf>,
+    /// The table that each file holds, or holds a row set of, where that is known.
+    tables_by_file: HashMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,7 +75,8 @@ impl Generation {
 
     fn add_file(&mut self, path: &Path, prefix: &str, reader: &TableReader, names: &Schema) -> Result<()> {
         let file = reader.read(path)?;
-        let (known, name) = (names.table(&file.name), format!("{prefix}{}", file.name));
+        let (known, name) = (names.rows(&file.name).map(|rows| rows.table), format!("{prefix}{}", file.name));
+        self.tables_by_file.extend(known.map(|table| (name.clone(), format!("{prefix}{}", table.name))));
         let is_new = self.schema.tables.exact(&name).is_none();
         ensure!(is_new, "{}: another file holds the table {name} too", path.display());
         let retired = known.map(|known| known.retired.clone()).unwrap_or_default();
@@ -107,14 +110,20 @@ impl Generation {
         let Some(rules) = rules else { return Ok(Vec::new()) };
         let mut set = Vec::new();
         for path in &self.files {
-            if let Some(table) = rules.table(&files::stem(path)) {
-                set.push(reader.read(path)?.load(table, rules));
+            if let Some(rows) = rules.rows(&files::stem(path)) {
+                set.push(reader.read(path)?.load(rows.table, rules).of_set(&rows.suffix));
             }
         }
         let mut faults: Vec<_> = integrity::faults_of_set(set.iter()).into_iter().flatten().collect();
         // A game that is only tables expects their types, and not those of `names`.
         faults.retain(|fault| game.source == Source::Schema || fault.row().is_some());
         Ok(faults)
+    }
+
+    /// This side's table for a row set of the `other` side. A game takes the plain rows where it finds no set.
+    pub(super) fn stand_in_for(&self, set: &str, other: &Self) -> Option<&Table> {
+        let declared = self.schema.rows(set).map(|rows| rows.table);
+        declared.or_else(|| self.schema.table(other.tables_by_file.get(set)?))
     }
 
     /// The table, if this side is a single file.

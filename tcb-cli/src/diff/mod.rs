@@ -7,6 +7,7 @@ use serde::Serialize;
 mod columns;
 mod generation;
 mod meaning;
+pub mod rows;
 mod values;
 
 pub use generation::Generation;
@@ -113,18 +114,26 @@ impl Diff {
         }
         let mut paired = HashSet::new();
         for after in &new.schema.tables {
-            match old.schema.table(&after.name) {
-                Some(before) => {
+            match (old.schema.table(&after.name), old.stand_in_for(&after.name, new)) {
+                (Some(before), _) => {
                     paired.insert(&before.name);
                     columns::compare((old, before), (new, after), &mut diff);
                 }
-                None if old.lone_table().is_some() && new.has_twin_of(old) => {}
-                None => diff.entries.push(one_sided(after, true)),
+                (None, Some(plain)) => {
+                    paired.extend(new.lone_table().map(|_| &plain.name));
+                    columns::compare((old, plain), (new, after), &mut diff);
+                }
+                _ if old.lone_table().is_some() && new.has_twin_of(old) => {}
+                _ => diff.entries.push(one_sided(after, true)),
             }
         }
         if new.lone_table().is_none() || paired.is_empty() {
-            let removed = old.schema.tables.iter().filter(|table| !paired.contains(&table.name));
-            diff.entries.extend(removed.map(|table| one_sided(table, false)));
+            for before in old.schema.tables.iter().filter(|table| !paired.contains(&table.name)) {
+                match new.stand_in_for(&before.name, old) {
+                    Some(plain) => columns::compare((old, before), (new, plain), &mut diff),
+                    None => diff.entries.push(one_sided(before, false)),
+                }
+            }
         }
         diff
     }
@@ -136,14 +145,17 @@ impl Diff {
             .iter_mut()
             .for_each(|entry| by_table.entry(fold_name(&entry.table)).or_default().push(entry));
         for fault in faults {
-            let mut entries = by_table.get_mut(&fold_name(&fault.table.name)).into_iter().flatten();
+            let mut entries = by_table
+                .get_mut(&fold_name(&format!("{}{}", fault.table.name, fault.suffix)))
+                .into_iter()
+                .flatten();
             let entry = entries.find(|entry| fault.field.is_none_or(|field| entry.tag == Some(field.tag)));
             let verdict = entry.map(|entry| of(entry));
             if let Some(verdict) = verdict
                 .filter(|verdict| verdict.outcome < Outcome::Refuses && verdict.outcome != Outcome::Skips)
             {
                 let row = fault.row().map(|row| format!("row {}: ", row + 1)).unwrap_or_default();
-                *verdict = Verdict::because(Outcome::Refuses, row + &fault.text(|row| row + 1));
+                *verdict = Verdict::because(Outcome::Refuses, row + &fault.text_for_file());
             }
         }
     }

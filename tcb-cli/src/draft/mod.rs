@@ -10,6 +10,7 @@ use crate::problems::note;
 use crate::schema::{Field, Key, Schema, Table, find_name};
 
 mod records;
+mod row_sets;
 mod update;
 
 pub use update::Update;
@@ -49,6 +50,9 @@ impl Draft {
 
     /// The tables, whose lists have no records yet.
     pub fn into_tables(mut self) -> Vec<Table> {
+        row_sets::declare(&mut self.files, &self.baseline);
+        row_sets::declare(&mut self.sheets, &self.baseline);
+        self.sheets.retain(|name, _| !row_sets::is_set_among(&self.files, name));
         for (key, file) in &mut self.files {
             let in_baseline = find_name(self.baseline.iter().map(|table| table.name.as_str()), &file.name);
             let sheet = self.sheets.shift_remove(key);

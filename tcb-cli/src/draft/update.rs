@@ -50,6 +50,8 @@ impl Update {
     pub fn add_fields(&mut self, mut added: Table) -> Result<()> {
         let place = self.schema.tables.position(&added.name).context("the schema has no such table")?;
         let table = self.schema.tables[place].clone();
+        // Another sheet of the table may have had it too.
+        added.fields.retain(|field| table.field(&field.name).is_none());
         let mut by_group = IndexMap::<_, Vec<_>>::new();
         let (members, own) =
             added.fields.into_iter().partition(|field| table.outermost_group(&field.name).is_some());

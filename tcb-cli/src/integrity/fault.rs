@@ -14,6 +14,8 @@ use crate::text::grouped;
 pub struct Fault<'s> {
     /// The table in the game's schema.
     pub table: &'s Table,
+    /// That of its row set, or none for the plain rows.
+    pub suffix: String,
     /// The field, or a key's first. There is none if the file is refused as a whole.
     pub field: Option<&'s Field>,
     /// What is wrong.
@@ -47,11 +49,11 @@ impl Fault<'_> {
         }
     }
 
-    /// The cause and its cure, without the place. `number` gives what users call a row.
-    pub fn text(&self, number: impl Fn(usize) -> usize) -> String {
+    /// The cause and its cure, without the place. `call` gives what users call a row.
+    pub fn text(&self, call: impl Fn(usize) -> String) -> String {
         match &self.cause {
             Cause::Duplicate { first, key, .. } => {
-                format!("the key {key} is a duplicate of row {}: change or remove one", number(*first))
+                format!("the key {key} is a duplicate of {}: change or remove one", call(*first))
             }
             Cause::LongKey { most, .. } => {
                 format!("a key can have at most {most} bytes: shorten it, or choose another")
@@ -68,7 +70,12 @@ impl Fault<'_> {
     pub fn in_file(&self, file: impl Display) -> String {
         let row = self.row().map(|row| format!(", row {}", row + 1)).unwrap_or_default();
         let field = self.field.map(|field| format!(", field {} (tag {})", field.name, field.tag));
-        format!("{file}{row}{}: {}", field.unwrap_or_default(), self.text(|row| row + 1))
+        format!("{file}{row}{}: {}", field.unwrap_or_default(), self.text_for_file())
+    }
+
+    /// The cause and its cure, with rows counted as in the file.
+    pub fn text_for_file(&self) -> String {
+        self.text(|row| format!("row {}", row + 1))
     }
 
     fn refusal(&self, error: tcb_core::Error) -> String {

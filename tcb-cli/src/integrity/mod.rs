@@ -105,7 +105,12 @@ impl<'s> Loaded<'s> {
     fn or_refusal(&self, error: tcb_core::Error, rows: Vec<Fault<'s>>) -> Vec<Fault<'s>> {
         let field = error.tag().and_then(|tag| self.table.field_by_tag(tag));
         if rows.is_empty() {
-            vec![Fault { table: self.table, field, cause: Cause::Refused(error) }]
+            vec![Fault {
+                table: self.table,
+                suffix: self.suffix.clone(),
+                field,
+                cause: Cause::Refused(error),
+            }]
         } else {
             rows
         }

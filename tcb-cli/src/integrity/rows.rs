@@ -91,7 +91,10 @@ fn listed<'s, T>(
 ) -> Vec<Fault<'s>> {
     let mut causes: Vec<_> = found.by_ref().take(MOST_ROWS).map(cause).collect();
     causes.extend(Some(found.count()).filter(|&rest| rest > 0).map(Cause::More));
-    causes.into_iter().map(|cause| Fault { table: loaded.table, field: Some(field), cause }).collect()
+    causes
+        .into_iter()
+        .map(|cause| Fault { table: loaded.table, suffix: loaded.suffix.clone(), field: Some(field), cause })
+        .collect()
 }
 
 /// A value as it stands in a sheet, with its label or as a date.

@@ -33,7 +33,14 @@ pub(super) fn set(
     let all = new_loaded.iter().map(|&(_, loaded)| loaded).chain(old.iter().map(|(_, loaded)| loaded));
     let faults = integrity::faults_of_set(all.clone());
     let (of_new, of_old) = faults.split_at(new_loaded.len());
-    new_loaded.iter().zip(of_new).for_each(|((table, _), faults)| table.report(faults, problems));
+    let (mut found, mut seen) = (Problems::default(), HashSet::new());
+    new_loaded.iter().zip(of_new).for_each(|((table, _), faults)| table.report(faults, &mut found));
+    // Row sets that fall back repeat the faults of the plain rows.
+    found
+        .messages()
+        .iter()
+        .filter(|message| seen.insert(*message))
+        .for_each(|message| problems.push(message.clone()));
     for ((path, _), faults) in old.iter().zip(of_old) {
         faults.iter().for_each(|fault| problems.push(fault.in_file(path.display())));
     }

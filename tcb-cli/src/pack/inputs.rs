@@ -4,10 +4,11 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::merge::{Piece, Sorter};
 use super::{Job, Packed};
 use crate::problems::{Problems, Usage, note};
 use crate::schema::find_name;
-use crate::sheet::{self, Source};
+use crate::sheet::Source;
 use crate::{baseline, files, manifest, output, progress};
 
 /// What was read.
@@ -26,28 +27,33 @@ pub(super) struct Inputs {
 #[derive(Default)]
 struct Attempt<'a> {
     table: Option<Packed<'a>>,
+    /// It is to be merged with others.
+    piece: Option<Piece>,
     problems: Problems,
 }
 
 impl Inputs {
     pub fn read<'a>(job: &Job<'a>, problems: &mut Problems) -> Result<(Self, Vec<Packed<'a>>)> {
         let mut found = files::find_sheets(job.inputs, &[], problems);
-        found
-            .files
-            .retain(|path| !path.ends_with(manifest::FILE_NAME) && !path.ends_with(baseline::FILE_NAME));
+        let mut sorter = Sorter::new(job.reading)?;
+        let overlay_files = sorter.read_overlays(job.overlays, problems);
+        found.files.retain(|path| is_sheet(path) && !sorter.is_overlay(path));
         if job.reading.table.is_some() && found.files.len() > 1 {
             bail!(one_table_only());
         }
-        let mut tables = Vec::new();
-        for attempts in
-            progress::on_all_cores("packing", found.files.iter().collect(), |path| read_file(job, path))
-        {
+        let (mut tables, mut pieces) = (Vec::new(), Vec::new());
+        for attempts in progress::on_all_cores("packing", found.files.iter().collect(), |path| {
+            read_file(job, &sorter, path)
+        }) {
             for attempt in attempts? {
-                attempt.table.iter().flat_map(|table| &table.sheet.notes).for_each(note);
                 problems.append(attempt.problems);
                 tables.extend(attempt.table);
+                pieces.extend(attempt.piece);
             }
         }
+        tables.extend(sorter.pack(job, pieces, problems));
+        tables.iter().flat_map(|table| &table.sheet.notes).for_each(note);
+        found.files.extend(overlay_files);
         let is_complete = problems.messages().is_empty();
         if is_complete {
             check_sort_columns(job.sort_by, &tables)?;
@@ -73,11 +79,16 @@ impl Inputs {
     }
 }
 
-fn read_file<'a>(job: &Job<'a>, path: &Path) -> Result<Vec<Attempt<'a>>, Usage> {
+/// The files that Tabbit and `tcb pack` put beside tables are JSON too.
+pub(super) fn is_sheet(path: &Path) -> bool {
+    !path.ends_with(manifest::FILE_NAME) && !path.ends_with(baseline::FILE_NAME)
+}
+
+fn read_file<'a>(job: &Job<'a>, sorter: &Sorter<'_>, path: &Path) -> Result<Vec<Attempt<'a>>, Usage> {
     let mut failure = Attempt::default();
-    let sources =
-        files::read_within(path, job.reading.limits).and_then(|bytes| sheet::read(path, bytes, &job.reading));
-    let Some(mut sources) = failure.problems.keep(sources) else { return Ok(vec![failure]) };
+    let Some((mut sources, entry)) = failure.problems.keep(sorter.read(path)) else {
+        return Ok(vec![failure]);
+    };
     if let Some(wanted) = job.reading.table {
         if let Some(chosen) = find_name(sources.iter().map(|source| source.name.as_str()), wanted) {
             sources = vec![sources.swap_remove(chosen)];
@@ -88,7 +99,14 @@ fn read_file<'a>(job: &Job<'a>, path: &Path) -> Result<Vec<Attempt<'a>>, Usage> 
     }
     let pack = |source: Source| {
         let mut problems = Problems::default();
-        Attempt { table: Packed::new(source, path, &job.reading, job.sort_by, &mut problems), problems }
+        if sorter.is_merged(&source) {
+            return Attempt { piece: Some(sorter.piece(source, path, entry, 0)), ..Attempt::default() };
+        }
+        Attempt {
+            table: Packed::new(source, path, &job.reading, job.sort_by, &mut problems),
+            piece: None,
+            problems,
+        }
     };
     Ok(progress::in_parallel(sources, pack))
 }

@@ -1,6 +1,7 @@
 //! From sheets to a folder of tables that a game loads.
 //!
-//! First `table` turns each sheet into a file's bytes, on all cores. Then, in its turn at the `destination`, the pack
+//! First `table` turns each sheet into a file's bytes, on all cores, and `merge` joins the sheets
+//! of a table that has several. Then, in its turn at the `destination`, the pack
 //! looks at what the `folder` holds already: `sources` finds the tables whose sheets are gone, `tags` keeps inferred
 //! columns at their tags, and `check` loads the old and the new tables together. Only if all is well is anything written.
 
@@ -12,6 +13,7 @@ mod check;
 mod destination;
 mod folder;
 mod inputs;
+pub mod merge;
 mod sources;
 mod table;
 mod tags;
@@ -33,6 +35,8 @@ use sources::Sources;
 pub struct Job<'a> {
     /// Sheets, or folders of them.
     pub inputs: &'a [PathBuf],
+    /// Sheets or folders that change the rows of the inputs, one after another.
+    pub overlays: &'a [PathBuf],
     /// A table's file, or a folder.
     pub output: &'a Path,
     /// The schema, the limits, and how sheets are read.
@@ -85,6 +89,7 @@ pub fn pack<'a>(job: &Job<'a>) -> Result<Outcome<'a>> {
         Destination::Folder(_) => sources.remove_stale(job, &inputs, &mut folder, &mut problems),
         Destination::File(_) => Vec::new(),
     };
+    sources.check_translations(&inputs, &paths, &tables, &mut problems);
     tags::keep(job, &mut tables, &paths, &sources, &mut baseline, &mut problems);
     check::set(job, &inputs, &tables, &folder, &mut problems);
     problems.or(())?;

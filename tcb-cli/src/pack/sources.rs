@@ -97,6 +97,28 @@ impl Sources {
         stale
     }
 
+    /// Refuses to put the plain rows in place of a row set whose sheet is only missing from the inputs.
+    pub fn check_translations(
+        &self,
+        inputs: &Inputs,
+        paths: &[PathBuf],
+        tables: &[Packed<'_>],
+        problems: &mut Problems,
+    ) {
+        for (path, table) in
+            paths.iter().zip(tables).filter(|(path, table)| table.lacks_sheet && path.exists())
+        {
+            let Some(source) = self.sources.get(&files::stem(path)) else { continue };
+            let file = followed(&self.folder, &source.file);
+            let is_read = |read: &PathBuf| inputs.full_path(read) == file;
+            if file.exists() && !is_read(&table.source) && !inputs.files.iter().any(is_read) {
+                let cause =
+                    format_args!("it came from {}: pack that too, or delete the table", file.display());
+                problems.add(path.display(), cause);
+            }
+        }
+    }
+
     /// Notes the sources of the new tables, and forgets those of tables that are no more.
     pub fn record(
         &mut self,

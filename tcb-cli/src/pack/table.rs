@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use tcb_core::File;
 
+use super::merge::Origins;
 use crate::expansion;
 use crate::integrity::{Cause, Fault, Loaded};
 use crate::limits::{self, Limits};
 use crate::problems::Problems;
-use crate::schema::fold_name;
+use crate::schema::{Field, fold_name};
 use crate::sheet::{Reading, Source, Typed};
 
 /// A table that is encoded. Its values are not kept, so that a pack holds only those of the tables in hand.
@@ -30,6 +31,12 @@ pub struct Packed<'s> {
     pub loaded: Option<Loaded<'s>>,
     /// Something about it has been reported.
     pub has_problems: bool,
+    /// What merging did, for the user.
+    pub remarks: Vec<String>,
+    /// It is a row set with no sheet of its own, and holds the plain rows.
+    pub(super) lacks_sheet: bool,
+    /// If it is merged from several sheets, which of them gave each cell.
+    pub(super) origins: Option<Origins>,
     /// For each row of the file, its index in the sheet. It is empty unless the rows were sorted.
     order: Vec<usize>,
 }
@@ -48,7 +55,19 @@ impl<'s> Packed<'s> {
         let is_renamed = fold_name(&name) != fold_name(&source.name);
         let mut sheet = Source { name, ..source }.into_typed(reading.schema, problems)?;
         problems.append(std::mem::take(&mut sheet.ambiguities));
+        let packed = Self::of_typed(sheet, path, reading, sort_by, problems);
+        Some(Self { is_renamed, has_problems: problems.messages().len() > problems_before, ..packed })
+    }
 
+    /// Sorts, encodes and loads rows that have their types.
+    pub(super) fn of_typed(
+        mut sheet: Typed,
+        path: &Path,
+        reading: &Reading<'s>,
+        sort_by: &[String],
+        problems: &mut Problems,
+    ) -> Self {
+        let problems_before = problems.messages().len();
         let data = std::mem::take(&mut sheet.data);
         let (rows, columns) = (data.rows, data.columns.len());
         let declared = reading.schema.and_then(|schema| schema.rows(&sheet.table.name));
@@ -70,17 +89,20 @@ impl<'s> Packed<'s> {
         };
         let loaded = reading.schema.filter(|_| !bytes.is_empty()).and_then(load);
         let has_problems = problems.messages().len() > problems_before;
-        Some(Self {
+        Self {
             sheet,
             source: path.into(),
-            is_renamed,
+            is_renamed: false,
             rows,
             columns,
             bytes,
             loaded,
             has_problems,
+            remarks: Vec::new(),
+            lacks_sheet: false,
+            origins: None,
             order,
-        })
+        }
     }
 
     /// Gives the fields these tags, in their order.
@@ -104,12 +126,24 @@ impl<'s> Packed<'s> {
             let place = match (fault.row(), fault.field) {
                 (Some(row), Some(field)) => {
                     let element = if let Cause::Dangling { element, .. } = fault.cause { element } else { 0 };
-                    sheet.place_of_element(self.row_in_sheet(row), element, field)
+                    self.place(row, element, field)
                 }
                 (_, Some(field)) => format!("{}, column {}", sheet.origin, field.name),
                 (_, None) => sheet.origin.clone(),
             };
-            problems.add(place, fault.text(|row| sheet.row_number(self.row_in_sheet(row))));
+            let call = |row| match fault.field.filter(|_| self.origins.is_some()) {
+                Some(field) => self.place(row, 0, field),
+                None => format!("row {}", sheet.row_number(self.row_in_sheet(row))),
+            };
+            problems.add(place, fault.text(call));
+        }
+    }
+
+    /// The cell that gave an element of a row of the file.
+    fn place(&self, row: usize, element: usize, field: &Field) -> String {
+        match &self.origins {
+            Some(origins) => origins.place(self.row_in_sheet(row), element, field),
+            None => self.sheet.place_of_element(self.row_in_sheet(row), element, field),
         }
     }
 

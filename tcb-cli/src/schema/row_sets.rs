@@ -22,6 +22,12 @@ impl RowSet<'_> {
 }
 
 impl Table {
+    /// Whether `row_sets` may have this entry.
+    pub fn is_set_name(name: &str) -> bool {
+        name.starts_with(char::is_alphanumeric)
+            && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+    }
+
     /// Its plain rows, and then each set that it declares.
     pub fn all_rows(&self) -> impl Iterator<Item = RowSet<'_>> {
         let suffixes = self.row_sets.iter().map(|set| format!("_{set}"));
@@ -78,9 +84,9 @@ impl Schema {
 pub(super) fn check(schema: &Schema, table: &Table) -> Result<(), String> {
     let mut seen = HashSet::new();
     for (set, rows) in table.row_sets.iter().zip(table.all_rows().skip(1)) {
-        let (name, is_word) = (rows.name(), |c: char| c.is_alphanumeric() || matches!(c, '_' | '-'));
+        let name = rows.name();
         require(
-            set.starts_with(char::is_alphanumeric) && set.chars().all(is_word),
+            Table::is_set_name(set),
             format!("a row set is called like \"de\" or \"pt-BR\", with no `_` in front, and `{set}` is not"),
         )?;
         require(seen.insert(fold_name(set)), format!("the row set `{set}` is listed twice"))?;

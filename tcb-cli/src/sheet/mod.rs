@@ -21,7 +21,7 @@ pub use crate::schema::SheetSettings as Options;
 use allowance::Allowance;
 use formats::{delimited, json, ods, xls, xlsb, xlsx};
 use grid::Grid;
-pub use table::Typed;
+pub use table::{Coverage, Mention, Need, Typed, units};
 
 /// What applies to the files of one run.
 #[derive(Clone, Copy)]
@@ -48,7 +48,15 @@ impl<'a> Reading<'a> {
     /// The sheet of this name, with nothing known of it but its cells.
     fn sheet(&self, name: &str, grid: Grid) -> Sheet {
         let (settings, limits) = (self.settings(name), self.limits);
-        Sheet { grid, keys: None, maybe_commas: false, notes: Vec::new(), settings, limits }
+        Sheet {
+            grid,
+            keys: None,
+            nulls: Vec::new(),
+            maybe_commas: false,
+            notes: Vec::new(),
+            settings,
+            limits,
+        }
     }
 }
 
@@ -58,6 +66,8 @@ pub struct Sheet {
     grid: Grid,
     /// JSON names its columns, which stand here with their indices. Other sheets have their headings among the rows.
     keys: Option<Vec<(usize, String)>>,
+    /// The numbers of the rows and the columns where JSON says null, ascending. The grid has no cell there.
+    nulls: Vec<(u32, u32)>,
     /// The file may come from a place where the comma is the decimal mark.
     maybe_commas: bool,
     /// What was left out of the grid.

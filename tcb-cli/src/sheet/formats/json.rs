@@ -1,4 +1,4 @@
-//! JSON rows: an array of objects, one object a line, or an object of such arrays.
+//! JSON rows: an array of objects, one object a line, an object of such arrays, or what `json_forms` knows.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -9,22 +9,23 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::Text;
+use super::json_forms::{Form, is_key_of};
 use crate::column_json::ColumnJson;
-use crate::schema::fold_name;
+use crate::schema::{Field, fold_name};
 use crate::sheet::grid::{Builder, Cell, Entry};
 use crate::sheet::{Allowance, Content, Reading, Sheet, Tables};
 use crate::text::excerpt;
 
 /// An object's members as written. A map would drop repeated keys, and a `Value` would round numbers.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
+struct Members<'a, Key = String>(Vec<(Key, &'a RawValue)>);
 
-impl<'de> Deserialize<'de> for Members<'de> {
+impl<'de, Key: Deserialize<'de>> Deserialize<'de> for Members<'de, Key> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Members(Vec::new()))
     }
 }
 
-impl<'de> Visitor<'de> for Members<'de> {
+impl<'de, Key: Deserialize<'de>> Visitor<'de> for Members<'de, Key> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -47,7 +48,19 @@ pub fn read(name: &str, bytes: &[u8], reading: &Reading<'_>, allowance: &mut All
         let rows: Vec<_> = document.parse(whole)?;
         return Ok(vec![(None, document.sheet(name, rows.into_iter().map(Ok), allowance)?)]);
     }
-    let Members(members) = document.parse(whole)?;
+    let Members::<String>(members) = document.parse(whole)?;
+    let rows = match reading.declared(name).and_then(|table| Form::of(&members, table)) {
+        Some(Form::OneRow) => Some(vec![document.parse(whole)?]),
+        Some(Form::KeyedBy(field)) => {
+            let (ids, rows) = document.parse::<Members<'_, &RawValue>>(whole)?.0.into_iter().unzip();
+            document.ids = Some((field, ids));
+            Some(rows)
+        }
+        None => None,
+    };
+    if let Some(rows) = rows {
+        return Ok(vec![(None, document.sheet(name, rows.into_iter().map(Ok), allowance)?)]);
+    }
     let is_array = |value: &RawValue| value.get().starts_with('[');
     if members.iter().any(|(key, value)| key == "rows" && !is_array(value)) {
         return Ok(vec![(None, Content::Columns(ColumnJson::parse(whole)?))]);
@@ -84,6 +97,8 @@ struct Document<'a> {
     counted: (usize, usize),
     /// The folded names of the current table's records and maps, whose objects stay whole.
     groups: HashSet<String>,
+    /// In an object that is keyed by id, that field and the key of each row.
+    ids: Option<(&'a Field, Vec<&'a RawValue>)>,
 }
 
 /// A value that is not taken apart, under its dotted name.
@@ -97,7 +112,7 @@ impl<'a> Document<'a> {
         }
         // Values take memory before they are cells, and each but the last has a comma after it.
         reading.limits.cells().check(text.matches(',').count() as u64)?;
-        Ok(Self { text, reading, counted: (0, 1), groups: HashSet::new() })
+        Ok(Self { text, reading, counted: (0, 1), groups: HashSet::new(), ids: None })
     }
 
     fn offset_of(&self, part: &str) -> usize {
@@ -141,10 +156,15 @@ impl<'a> Document<'a> {
             .flat_map(|group| group.heading.iter().chain([&group.name]))
             .map(|name| fold_name(name))
             .collect();
+        let mut nulls = Vec::new();
         for (row, number) in rows.zip(1..) {
             let row = row.map_err(|error| self.locate(self.text, &error))?;
-            let (line, mut leaves) = (self.line_of(row), Vec::new());
+            let id = self.ids.as_ref().map(|(field, ids)| (*field, ids[number - 1]));
+            let (line, mut leaves) = (self.line_of(id.map_or(row, |(_, id)| id)), Vec::new());
             self.flatten("", row, 1, &mut leaves, builder.allowance)?;
+            id.into_iter()
+                .try_for_each(|id| put_id_first(id, &mut leaves))
+                .with_context(|| format!("line {line}"))?;
             let mut values: Vec<_> = leaves
                 .into_iter()
                 .map(|(key, value)| (keys.insert_full(key).0, self.line_of(value), value))
@@ -159,6 +179,7 @@ impl<'a> Document<'a> {
                     1 => entry(value, &mut buffer),
                     _ => Some(Entry::Bad { text: "", cause: "the row has this key twice: remove one" }),
                 };
+                nulls.extend(entry.is_none().then_some((number as u32, column as u32)));
                 if let Some(entry) = entry {
                     builder.push(number, Cell { lines_down: own_line - line, ..Cell::new(column, entry) })?;
                 }
@@ -166,7 +187,7 @@ impl<'a> Document<'a> {
         }
         let grid = builder.finish()?;
         let keys = Some(column_names(&keys, &grid.columns().collect()));
-        Ok(Content::Sheet(Sheet { keys, ..self.reading.sheet(name, grid) }.into()))
+        Ok(Content::Sheet(Sheet { keys, nulls, ..self.reading.sheet(name, grid) }.into()))
     }
 
     /// Gives the members of nested objects dotted names.
@@ -196,6 +217,23 @@ impl<'a> Document<'a> {
         }
         Ok(())
     }
+}
+
+/// Gives a row the id that it stands under. It may have that id inside too.
+fn put_id_first<'a>((field, id): (&Field, &'a RawValue), leaves: &mut Vec<Leaf<'a>>) -> Result<()> {
+    let text =
+        |value: &RawValue| serde_json::from_str(value.get()).unwrap_or_else(|_| value.get().to_owned());
+    for (key, own) in leaves.extract_if(.., |(key, _)| is_key_of(key, field)) {
+        let (outer, inner): (String, String) = (text(id), text(own));
+        ensure!(
+            outer == inner,
+            "the row under {} has the {key} {}: correct one",
+            excerpt(&outer),
+            excerpt(&inner)
+        );
+    }
+    leaves.insert(0, (field.name.clone(), id));
+    Ok(())
 }
 
 /// A record that is null in some rows has left a key of its own beside those of its members. It is left out.

@@ -8,6 +8,7 @@ mod archive;
 pub(super) mod delimited;
 mod fields;
 pub(super) mod json;
+mod json_forms;
 pub(super) mod ods;
 mod workbook;
 pub(super) mod xls;

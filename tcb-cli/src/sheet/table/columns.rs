@@ -10,6 +10,7 @@ use super::body::Body;
 use super::continuation::Continuation;
 use super::findings::Findings;
 use super::gather::Gathered;
+use super::partial::{Coverage, Mention, Need, mentions};
 use super::plan::{Plan, Spot};
 use super::values::FieldValues;
 
@@ -38,6 +39,10 @@ impl Typed {
         let continuation = Continuation::new(plan, body, self.table.identifiers().next());
         let (mut gathered, mut rows) = (Gathered::new(plan), body.rows(plan.sheet).peekable());
         rows.peek().inspect(|first| _ = continuation.continues(first, None, findings));
+        let is_partial = |field: usize| self.needs.get(field).is_some_and(|&need| need != Need::EveryRow);
+        let partial: Vec<_> = columns.iter().map(|filling| is_partial(filling.field)).collect();
+        // What a row need not give is no problem yet, as another sheet may give it.
+        let mut unheard = Findings::new("", false);
         while let Some(row) = rows.next() {
             gathered.clear();
             gathered.add_row(&row, findings);
@@ -51,9 +56,17 @@ impl Typed {
             }
             let start = Spot { line: row.line, row: row.number, heading: None };
             gathered.report_gaps(findings);
-            for index in 0..columns.len() {
+            let said = partial.contains(&true).then(|| mentions(&gathered, row.number, &plan.units));
+            for (index, &is_partial) in partial.iter().enumerate() {
                 let (before, own) = columns.split_at_mut(index);
-                self.fill(&mut own[0], before, &gathered, start, findings);
+                let own = &mut own[0];
+                let mention = said.as_ref().filter(|_| is_partial).map(|said| said[own.field]);
+                let is_given = mention.is_none_or(|mention| mention == Mention::Value);
+                self.fill(own, before, &gathered, start, if is_given { findings } else { &mut unheard });
+                if let Some(mention) = mention {
+                    let coverage = Coverage { mention, is_usable: own.latest.is_some() };
+                    self.coverages.entry(own.column.tag).or_default().push(coverage);
+                }
             }
             self.row_lines.extend((row.line > 0).then_some(row.line));
             self.row_numbers.push(row.number);

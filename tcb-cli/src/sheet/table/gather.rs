@@ -27,6 +27,13 @@ pub(super) struct Entries {
     is_closed: bool,
 }
 
+impl Entries {
+    /// Whether a cell has given an entry, or said that there is none.
+    pub fn is_given(&self) -> bool {
+        self.is_closed || !self.spots.is_empty()
+    }
+}
+
 pub(super) struct Gathered<'a> {
     pub plan: &'a Plan<'a>,
     /// By field.

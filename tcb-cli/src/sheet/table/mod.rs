@@ -29,6 +29,7 @@ mod labels;
 mod nested;
 mod outline;
 mod padding;
+mod partial;
 mod plan;
 mod tally;
 mod totals;
@@ -39,6 +40,7 @@ use findings::{Findings, Place};
 use headings::Headings;
 use infer::Wanted;
 use outline::Outline;
+pub use partial::{Coverage, Mention, Need, units};
 use plan::{Plan, Spot};
 
 /// A table's values, with what they mean and where they came from.
@@ -67,6 +69,10 @@ pub struct Typed {
     element_spots: HashMap<(u32, usize, usize), Spot>,
     /// By tag, for each row up to the last bad one.
     bad_cells: HashMap<u32, Vec<bool>>,
+    /// For each field. It is empty unless the sheet is to be merged with others.
+    needs: Vec<Need>,
+    /// By tag and for each row, where a row need not give the field.
+    coverages: HashMap<u32, Vec<Coverage>>,
 }
 
 impl Typed {
@@ -199,8 +205,13 @@ impl Typed {
             self.table = schema::Table { name, ..infer::table((sheet, &headings), &body, wanted, findings)? };
         }
         let (table, settings) = (self.table.clone(), self.table.sheet.or(&sheet.settings));
-        let plan =
-            Plan::new((sheet, &headings), (&table, schema), &settings, !body.data.is_empty(), findings);
+        let plan = Plan::new(
+            (sheet, &headings),
+            (&table, schema, &self.needs),
+            &settings,
+            !body.data.is_empty(),
+            findings,
+        );
         let sources = plan.sources();
         if !self.inferred {
             labels::set_aside(sheet, &headings, Some(&sources), &mut body, findings);

@@ -6,6 +6,7 @@ use super::cell::CellReader;
 use super::findings::{Findings, Place};
 use super::headings::{Heading, Headings};
 use super::outline::{Extent, Outline, Part, Target};
+use super::partial::{Need, units};
 use crate::cells::invisible_character;
 use crate::schema::{Field, Schema, Shape, Table};
 use crate::sheet::grid::{Cell, Row};
@@ -32,6 +33,8 @@ pub(super) struct Plan<'a> {
     by_target: HashMap<Target, usize>,
     /// For each field, the first heading that gives any of it.
     pub first_headings: Vec<Option<usize>>,
+    /// For each field, its place among the [`units`].
+    pub units: Vec<usize>,
 }
 
 /// A column that gives one field, for telling rows of data from others.
@@ -44,7 +47,7 @@ impl<'a> Plan<'a> {
     /// Reports the headings that name nothing, and the fields that need a column and have none.
     pub fn new(
         (sheet, headings): (&'a Sheet, &'a Headings<'a>),
-        (table, schema): (&'a Table, Option<&'a Schema>),
+        (table, schema, needs): (&'a Table, Option<&'a Schema>, &[Need]),
         settings: &'a Options,
         has_rows: bool,
         findings: &mut Findings,
@@ -70,11 +73,17 @@ impl<'a> Plan<'a> {
         let headed = table.fields.iter().zip(&first_headings).filter(|(_, heading)| heading.is_some());
         let headed_lists: HashSet<_> = headed.filter_map(|(field, _)| field.list.as_ref()).collect();
         let has_sibling = |field: &Field| field.list.as_ref().is_some_and(|list| headed_lists.contains(list));
-        let reader = |(field, heading): (&'a Field, &Option<usize>)| {
+        let units = units(&table.fields);
+        let headed_units: HashSet<_> =
+            units.iter().zip(&first_headings).filter_map(|(unit, heading)| heading.and(Some(unit))).collect();
+        let reader = |(index, (field, heading)): (usize, (&'a Field, &Option<usize>))| {
             let reader = CellReader::new(field, schema, sheet, settings);
             let name = field.heading.as_ref().unwrap_or(&field.name);
             match heading {
                 Some(_) => {}
+                None if needs.get(index) == Some(&Need::Extra) => return None,
+                None if needs.get(index) == Some(&Need::SomeRows)
+                    && !headed_units.contains(&units[index]) => {}
                 // JSON rows may leave out a key that is blank in all of them.
                 None if sheet.keys.is_some() && (!has_rows || reader.may_be_left_out()) => {}
                 // A sheet needs no column for a member that it does not use.
@@ -91,8 +100,8 @@ impl<'a> Plan<'a> {
             }
             Some(reader)
         };
-        let readers = table.fields.iter().zip(&first_headings).map(reader).collect();
-        Self { sheet, headings, outline, targets, readers, by_target, first_headings }
+        let readers = table.fields.iter().zip(&first_headings).enumerate().map(reader).collect();
+        Self { sheet, headings, outline, targets, readers, by_target, first_headings, units }
     }
 
     /// The columns that hold no JSON of a record.
