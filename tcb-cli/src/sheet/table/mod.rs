@@ -198,8 +198,9 @@ impl Typed {
         wanted: Wanted<'_>,
         findings: &mut Findings,
     ) -> Option<()> {
-        self.inferred = schema.is_none();
-        let (headings, mut body) = survey(sheet, schema.map(|_| &self.table), self.inferred, findings)?;
+        self.inferred = schema.is_none() && self.needs.is_empty();
+        let (headings, mut body) =
+            survey(sheet, (!self.inferred).then_some(&self.table), self.inferred, findings)?;
         if self.inferred {
             let name = std::mem::take(&mut self.table.name);
             self.table = schema::Table { name, ..infer::table((sheet, &headings), &body, wanted, findings)? };
