@@ -22,7 +22,7 @@ impl Misfit {
 
 /// Decodes up to `wanted` values into `room`, and returns the low 32 bits of each.
 #[cfg_attr(not(target_os = "none"), inline(never))]
-#[inline(always)]
+#[cfg_attr(target_os = "none", inline(always))]
 pub fn step<'r>(
     values: &mut Values,
     block: &Block,
