@@ -141,6 +141,10 @@ fn a_bad_overlay_is_refused_at_its_cell() {
         ("id,$action\n1,drop\n", "row 2, column B ($action): `drop` is no action"),
         ("id,hp,$action\n1,,replace\n", "row 2, column B (hp): hp cannot be cleared"),
         ("id,moves.level\n1,2;3\n", "there is no column `moves.name`"),
+        (
+            "id,moves[1].level,moves[1].name\n1,6,Claw\n",
+            "`[1, 5]` has more entries than the sheet has columns",
+        ),
         ("hp\n5\n", "there is no column `id`"),
     ] {
         scratch.write("patch/Monster.csv", overlay);
@@ -152,6 +156,41 @@ fn a_bad_overlay_is_refused_at_its_cell() {
     scratch.write("patch/Zone.csv", "id,$action\n2,remove\n");
     scratch.says(1, PATCH, &["base/Monster.csv, row 3, column D (zone): no row of Zone has the id `2`"]);
     assert!(!scratch.path("out/Monster.tcb").exists());
+}
+
+#[test]
+fn a_variant_changes_as_a_whole_and_a_record_by_members() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "schema.toml",
+        r#"version = 1
+[records.Place]
+fields = [{ name = "x", type = "i32" }, { name = "y", type = "i32" }]
+[records.Hit]
+fields = [{ name = "damage", type = "i32" }]
+[records.Say]
+fields = [{ name = "words", type = "string" }]
+[variants.Effect]
+cases = { Hit = 1, Say = 2 }
+[tables.Trap]
+keys = [{ fields = ["zone", "slot"] }]
+fields = [
+  { tag = 1, name = "zone", type = "i32" },
+  { tag = 2, name = "slot", type = "i32" },
+  { name = "at", type = "Place", tags = { x = 3, y = 4 } },
+  { name = "effect", type = "Effect", tags = { type = 5, damage = 6, words = 7 } },
+]
+"#,
+    );
+    let headings = "zone,slot,at.x,at.y,effect.type,effect.damage,effect.words\n";
+    scratch.write("base/Trap.csv", format!("{headings}1,1,2,3,Hit,9,\n1,2,4,5,Say,,Boo\n"));
+    scratch.write(
+        "patch/Trap.csv",
+        "zone,slot,at.y,effect.type,effect.words,$action\n1,1,,Say,Hi,\n1,2,6,,,merge\n",
+    );
+    scratch.ok(PATCH);
+    let rows = format!("{headings}1,1,2,3,Say,0,Hi\n1,2,4,6,Say,0,Boo\n");
+    assert_eq!(scratch.ok("dump out/Trap.tcb -s schema.toml -f csv"), rows);
 }
 
 #[test]

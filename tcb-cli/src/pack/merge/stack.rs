@@ -36,13 +36,21 @@ pub struct Stack<'t> {
     changes: Vec<HashMap<usize, At>>,
     /// Each key's row, and the last to name it.
     by_key: HashMap<Vec<Cell<'t>>, (usize, At)>,
-    /// For each field, old cells with the empty ones that may or may not replace them.
-    doubts: Vec<Vec<(At, At)>>,
+    /// For each field, old cells with the new ones that may or may not be meant to clear them.
+    doubts: Vec<Vec<(At, At, Doubt)>>,
     pub tally: Tally,
     /// The place of the first row that a translation has added, which is often a mistyped or an old key.
     pub first_stray: Option<String>,
     messages: Vec<String>,
     untold: usize,
+}
+
+/// Why an overlay's cell may lose more than was meant.
+#[derive(Clone, Copy)]
+enum Doubt {
+    Empty,
+    /// It is an array in this many columns such as `w[0]`, which may stand for only some of the entries.
+    Numbered(usize),
 }
 
 /// What the layers above the first rows have done.
@@ -173,13 +181,21 @@ impl<'t> Stack<'t> {
             let is_changed = match (coverage.mention, action) {
                 _ if layer.role == Role::Translation => self.is_translated(at, index, cells),
                 (Mention::Value | Mention::Null, _) | (Mention::Empty, Action::Replace) => true,
-                (Mention::Empty, Action::Unsaid) if coverage.is_usable => {
-                    let old = self.source(row, index);
-                    self.doubts[index].extend(old.map(|old| (old, at)));
-                    false
-                }
                 _ => false,
             };
+            let doubt = match (coverage.mention, action) {
+                (Mention::Empty, Action::Unsaid) if coverage.is_usable => Some(Doubt::Empty),
+                (Mention::Value, Action::Unsaid | Action::Merge) => {
+                    sheets[layer.sheet].numbered_columns(field.tag).map(Doubt::Numbered)
+                }
+                _ => None,
+            };
+            if let Some((doubt, old)) = doubt
+                .filter(|_| layer.role == Role::Changes)
+                .and_then(|doubt| Some((doubt, self.source(row, index)?)))
+            {
+                self.doubts[index].push((old, at, doubt));
+            }
             if is_changed && !coverage.is_usable {
                 self.refuse(at, field, &format!("{} cannot be cleared: give it a value", field.name));
             } else if is_changed {
@@ -197,19 +213,30 @@ impl<'t> Stack<'t> {
             && key.iter().all(|part| part.tag != field.tag)
     }
 
-    /// An empty cell is in doubt only where keeping and clearing differ.
+    /// Asks about each doubtful cell whose two readings differ.
     fn settle_doubts(&mut self) {
         let Material { table, schema, .. } = *self.material;
         for (index, field) in table.fields.iter().enumerate() {
             let mut cells = Cells::new(self.material, field);
-            for (old, new) in std::mem::take(&mut self.doubts[index]) {
-                if let Some(kept) = cells.at(old).filter(|kept| Some(kept) != cells.at(new).as_ref()) {
-                    let kept = excerpt(&Shower::of(field, schema).text(&kept));
-                    let cure = format!(
-                        "fill it in, or in a column `{ACTION}` write merge to keep or replace to clear"
-                    );
-                    self.refuse(new, field, &format!("the empty cell may keep {kept} or clear it: {cure}"));
-                }
+            for (old, new, doubt) in std::mem::take(&mut self.doubts[index]) {
+                let Some(old) = cells.at(old) else { continue };
+                let shown = || excerpt(&Shower::of(field, schema).text(&old));
+                let cause = match (doubt, &old) {
+                    (Doubt::Empty, _) if Some(&old) != cells.at(new).as_ref() => format!(
+                        "the empty cell may keep {} or clear it: fill it in, or in a column `{ACTION}` write merge to \
+                         keep or replace to clear",
+                        shown()
+                    ),
+                    (Doubt::Numbered(columns), Cell::Many(entries)) if entries.iter().len() > columns => {
+                        format!(
+                            "a list is replaced as a whole, and {} has more entries than the sheet has columns: give \
+                         them all, or in a column `{ACTION}` write replace",
+                            shown()
+                        )
+                    }
+                    _ => continue,
+                };
+                self.refuse(new, field, &cause);
             }
         }
     }

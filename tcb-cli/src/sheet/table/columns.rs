@@ -10,7 +10,7 @@ use super::body::Body;
 use super::continuation::Continuation;
 use super::findings::Findings;
 use super::gather::Gathered;
-use super::partial::{Coverage, Mention, Need, mentions};
+use super::partial::{Coverage, Mention, Need, mentions, numbered};
 use super::plan::{Plan, Spot};
 use super::values::FieldValues;
 
@@ -71,6 +71,7 @@ impl Typed {
             self.row_lines.extend((row.line > 0).then_some(row.line));
             self.row_numbers.push(row.number);
         }
+        self.numbered = numbered(plan);
         self.column_places = plan.headings.read.iter().map(|heading| heading.place.clone()).collect();
         let heading = |filling: &Filling| Some((filling.column.tag, plan.first_headings[filling.field]?));
         self.headings = columns.iter().filter_map(heading).collect();

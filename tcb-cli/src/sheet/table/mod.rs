@@ -73,6 +73,8 @@ pub struct Typed {
     needs: Vec<Need>,
     /// By tag and for each row, where a row need not give the field.
     coverages: HashMap<u32, Vec<Coverage>>,
+    /// By tag, how many entries the headings such as `w[0]` have room for.
+    numbered: HashMap<u32, usize>,
 }
 
 impl Typed {

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::findings::Findings;
 use super::gather::Gathered;
-use super::outline::{Part, prefixes};
+use super::outline::{Extent, Part, prefixes};
+use super::plan::Plan;
 use super::{Typed, Wanted};
 use crate::problems::Problems;
 use crate::schema::{Field, Schema, Table};
@@ -73,6 +74,24 @@ impl Typed {
         let whole = Coverage { mention: Mention::Value, is_usable: true };
         self.coverages.get(&tag).map_or(whole, |rows| rows[row])
     }
+
+    /// How many entries the field's numbered columns have room for, if it has any.
+    pub fn numbered_columns(&self, tag: u32) -> Option<usize> {
+        self.numbered.get(&tag).copied()
+    }
+}
+
+/// By tag, how many entries the headings such as `w[0]` have room for.
+pub(super) fn numbered(plan: &Plan<'_>) -> HashMap<u32, usize> {
+    let mut counts = HashMap::new();
+    for target in plan.targets.iter().flatten() {
+        let Extent::Numbered(rank) = target.extent else { continue };
+        for field in plan.outline.fields_of(target.part) {
+            let count = counts.entry(plan.outline.fields[field].tag).or_insert(0);
+            *count = (rank + 1).max(*count);
+        }
+    }
+    counts
 }
 
 /// For each field, the first of those that only make sense together: the members of a list, a map or a variant.
