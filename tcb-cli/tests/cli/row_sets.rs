@@ -158,6 +158,8 @@ fn a_new_set_breaks_no_game_and_gets_no_type() {
     for sides in ["old out", "out old", "schema.toml out", "out schema.toml"] {
         scratch.ok(&format!("diff {sides} -s schema.toml"));
     }
+    let code = scratch.ok("gen schema.toml --lang rust");
+    assert!(code.contains("pub struct Text") && !code.contains("TextDe"));
     let drafted = scratch.ok("schema out");
     assert!(
         drafted.contains("[tables.Text]\nrow_sets = [\"de\", \"pt-BR\"]") && !drafted.contains("Text_de"),

@@ -2,16 +2,19 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
 use tcb_write::{Cell, Column};
 
-use super::layers::{ACTION, Action, Layer, Role, action, is_empty};
-use super::origins::{At, Picks};
+mod doubts;
+mod values;
+
+use super::layers::{Action, Layer, Role, action};
+use super::origins::At;
 use crate::cells::Shower;
 use crate::problems::Problems;
 use crate::schema::{Field, Schema, Table};
 use crate::sheet::{Mention, Typed};
 use crate::text::{excerpt, grouped};
+use doubts::Doubt;
 
 /// A wrong column is wrong in every row, and a million messages would say no more than these.
 const MOST_MESSAGES: usize = 1000;
@@ -43,14 +46,6 @@ pub struct Stack<'t> {
     pub first_stray: Option<String>,
     messages: Vec<String>,
     untold: usize,
-}
-
-/// Why an overlay's cell may lose more than was meant.
-#[derive(Clone, Copy)]
-enum Doubt {
-    Empty,
-    /// It is an array in this many columns such as `w[0]`, which may stand for only some of the entries.
-    Numbered(usize),
 }
 
 /// What the layers above the first rows have done.
@@ -213,83 +208,8 @@ impl<'t> Stack<'t> {
             && key.iter().all(|part| part.tag != field.tag)
     }
 
-    /// Asks about each doubtful cell whose two readings differ.
-    fn settle_doubts(&mut self) {
-        let Material { table, schema, .. } = *self.material;
-        for (index, field) in table.fields.iter().enumerate() {
-            let mut cells = Cells::new(self.material, field);
-            for (old, new, doubt) in std::mem::take(&mut self.doubts[index]) {
-                let Some(old) = cells.at(old) else { continue };
-                let shown = || excerpt(&Shower::of(field, schema).text(&old));
-                let cause = match (doubt, &old) {
-                    (Doubt::Empty, _) if Some(&old) != cells.at(new).as_ref() => format!(
-                        "the empty cell may keep {} or clear it: fill it in, or in a column `{ACTION}` write merge to \
-                         keep or replace to clear",
-                        shown()
-                    ),
-                    (Doubt::Numbered(columns), Cell::Many(entries)) if entries.iter().len() > columns => {
-                        format!(
-                            "a list is replaced as a whole, and {} has more entries than the sheet has columns: give \
-                         them all, or in a column `{ACTION}` write replace",
-                            shown()
-                        )
-                    }
-                    _ => continue,
-                };
-                self.refuse(new, field, &cause);
-            }
-        }
-    }
-
     fn source(&self, row: usize, field: usize) -> Option<At> {
         self.rows[row].map(|added| self.changes[field].get(&row).copied().unwrap_or(added))
-    }
-
-    /// How many cells of these fields are still those of the plain rows, and how many hold anything.
-    pub fn untranslated(&self, fields: &[usize]) -> (usize, usize) {
-        let (mut plain, mut all) = (0, 0);
-        for &index in fields {
-            let mut cells = Cells::new(self.material, &self.material.table.fields[index]);
-            for at in (0..self.rows.len()).filter_map(|row| self.source(row, index)) {
-                if cells.at(at).is_some_and(|cell| !is_empty(&cell)) {
-                    all += 1;
-                    plain += usize::from(self.material.layers[at.layer].role != Role::Translation);
-                }
-            }
-        }
-        (plain, all)
-    }
-
-    /// The values, and where each came from.
-    pub fn build(&self) -> Result<(tcb_write::Table, Picks)> {
-        let Material { table, sheets, layers, .. } = *self.material;
-        let (mut picks, mut columns) = (Picks::default(), Vec::new());
-        picks.rows.extend(self.rows.iter().flatten());
-        for (index, field) in table.fields.iter().enumerate() {
-            let (mut column, mut order) =
-                (Column::empty(field.tag, field.field_type.column_type()), Vec::new());
-            let mut starts = vec![None; layers.len()];
-            for at in (0..self.rows.len()).filter_map(|row| self.source(row, index)) {
-                let start = match starts[at.layer] {
-                    Some(start) => start,
-                    None => {
-                        let start = *starts[at.layer].insert(column.rows());
-                        layers[at.layer]
-                            .column(sheets, field)
-                            .into_iter()
-                            .try_for_each(|more| column.append(more))?;
-                        start
-                    }
-                };
-                if at != picks.rows[order.len()] {
-                    picks.cells.insert((order.len(), field.tag), at);
-                }
-                order.push(start + at.row);
-            }
-            column.reorder(&order);
-            columns.push(column);
-        }
-        Ok((tcb_write::Table::new(picks.rows.len(), columns), picks))
     }
 
     fn show(&self, key: &[Cell<'_>]) -> String {
@@ -304,25 +224,5 @@ impl<'t> Stack<'t> {
 
     fn tell(&mut self, message: String) {
         if self.messages.len() < MOST_MESSAGES { self.messages.push(message) } else { self.untold += 1 }
-    }
-}
-
-/// One field's cells in any layer. A column can only be read in order, so each is listed when it is first asked for.
-struct Cells<'t> {
-    material: &'t Material<'t>,
-    field: &'t Field,
-    by_layer: HashMap<usize, Vec<Cell<'t>>>,
-}
-
-impl<'t> Cells<'t> {
-    fn new(material: &'t Material<'t>, field: &'t Field) -> Self {
-        Self { material, field, by_layer: HashMap::new() }
-    }
-
-    fn at(&mut self, at: At) -> Option<Cell<'t>> {
-        let Material { sheets, layers, .. } = *self.material;
-        let list =
-            || layers[at.layer].column(sheets, self.field).into_iter().flat_map(Column::cells).collect();
-        self.by_layer.entry(at.layer).or_insert_with(list).get(at.row).cloned()
     }
 }
