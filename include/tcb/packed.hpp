@@ -194,18 +194,19 @@ public:
     Elements(const Values& values, detail::Bounds bounds) : values_(values), first_(bounds.start), size_(bounds.end - bounds.start) {}
     // Elements that are not packed, and lie `step` bytes apart.
     Elements(const void* first, size_t step, size_t size)
-        : plain_(static_cast<const char*>(first)), step_(static_cast<uint32_t>(step)), size_(static_cast<uint32_t>(size)) {}
+        : plain_(static_cast<const char*>(first)), step_(static_cast<uint32_t>(step)), size_(static_cast<uint32_t>(size)), is_plain_(true) {}
 
     size_t size() const { return size_; }
     TCB_INLINE T operator[](size_t index) const {
         if (index >= size_) return T{};
-        return step_ != 0 ? detail::read_at<T>(plain_ + index * step_) : values_[first_ + static_cast<uint32_t>(index)];
+        return is_plain_ ? detail::read_at<T>(plain_ + index * step_) : values_[first_ + static_cast<uint32_t>(index)];
     }
 
 private:
     Values values_;
     const char* plain_ = nullptr;
     uint32_t step_ = 0, first_ = 0, size_ = 0;
+    bool is_plain_ = false;
 };
 
 namespace detail {
