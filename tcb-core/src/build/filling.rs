@@ -262,6 +262,7 @@ impl Filling {
 }
 
 /// Reads as many flags as `room` holds into it, and stores them from `slot` on.
+#[cfg_attr(target_os = "none", inline(always))]
 fn store_flags(
     block: &Block,
     context: &mut Context,

@@ -19,7 +19,7 @@ const ALIGN: u64 = Arena::ALIGN as u64;
 const LARGEST: u32 = u32::MAX - (ALIGN as u32 - 1);
 
 /// How much scratch is out.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mark {
     counted: u32,
     /// A dry space hands out less than it counts.
@@ -38,6 +38,14 @@ pub struct Space {
     uncleared: Range<u32>,
 }
 
+/// What a dry space has counted.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    front: u32,
+    scratch: u32,
+    peak: u32,
+}
+
 /// The arena's free bytes, cut where the space has divided them. A dry space has no image.
 pub struct Regions<'m> {
     pub image: &'m mut [u8],
@@ -49,6 +57,15 @@ impl Space {
     pub fn new(size: usize, dry: bool) -> Self {
         let size = size.min(LARGEST as usize) as u32;
         Self { front: 0, scratch: Mark::default(), peak: 0, dry, size, uncleared: 0..0 }
+    }
+
+    pub fn tally(&self) -> Tally {
+        Tally { front: self.front, scratch: self.scratch.counted, peak: self.peak }
+    }
+
+    /// Makes this space dry, to count on from `tally`.
+    pub fn count_on_from(&mut self, Tally { front, scratch, peak }: Tally) {
+        (self.dry, self.front, self.scratch.counted, self.peak) = (true, front, scratch, peak);
     }
 
     /// Takes bytes for the image, and returns where they are. `align` is a power of two.

@@ -1,7 +1,7 @@
 //! A table whose fields are stored, and whose sets and keys are still to be done.
 
 use super::arena::Arena;
-use super::space::{Mark, Space};
+use super::space::Space;
 use crate::image::{Image, TableRecord};
 use crate::view::Table;
 
@@ -10,8 +10,6 @@ use crate::view::Table;
 pub struct Stored<'a> {
     pub arena: Arena<'a>,
     pub space: Space,
-    /// The scratch that stays out to the end of the load.
-    pub scratch: Mark,
     pub table: TableRecord,
     pub key_limit: u32,
     /// The most elements in a row that must be distinct.
@@ -21,8 +19,13 @@ pub struct Stored<'a> {
 impl<'a> Stored<'a> {
     /// It holds nothing yet.
     pub fn new(arena: Arena<'a>) -> Self {
-        let (space, scratch, table) = (Space::new(0, false), Mark::default(), TableRecord::default());
-        Self { arena, space, scratch, table, key_limit: 0, longest_set: 0 }
+        Self {
+            arena,
+            space: Space::new(0, false),
+            table: TableRecord::default(),
+            key_limit: 0,
+            longest_set: 0,
+        }
     }
 
     /// Keeps the table in the arena.

@@ -23,6 +23,7 @@ pub const WIDTH_BITS: u32 = 7;
 
 /// A value is `base`, plus the rise of `slope`, plus its remainder.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(Rust, packed(4))] // With no padding, an `Option` of it is no larger.
 pub struct Line {
     pub base: u64,
     pub slope: u64,

@@ -229,7 +229,7 @@ impl<'f, 'a> FieldSchedule<'f, 'a> {
         let site = &mut self.site;
         site.space.scratch = self.between_fields;
         stored.arena = core::mem::take(&mut site.arena);
-        (stored.space, stored.scratch, stored.table) = (site.space.clone(), self.between_fields, site.table);
+        (stored.space, stored.table) = (site.space.clone(), site.table);
         stored.key_limit = site.file.options.limits.key_bytes;
         stored.longest_set = if self.purpose == Purpose::MeasureKeys { 0 } else { site.lists.longest_set };
     }

@@ -1,6 +1,6 @@
 //! The order of the jobs that read the stored fields: sets are checked, and then keys are indexed.
 
-use crate::build::{Distinct, Indexing, Shapes, Stored, Window};
+use crate::build::{Distinct, Indexing, Mark, Shapes, Stored, Window};
 use crate::image::{KeyRecord, record};
 use crate::wire::{Context, OrInternal, Outcome, Progress};
 
@@ -8,7 +8,8 @@ use crate::wire::{Context, OrInternal, Outcome, Progress};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
     CheckSets,
-    BeginKeys,
+    /// Gives back the scratch that was taken since this mark.
+    BeginKeys(Mark),
     /// Keys of one field come first, so that the others can share their indexes.
     SingleKey(u16),
     CompoundKey(u16),
@@ -65,10 +66,10 @@ impl KeySchedule {
                 if stored.longest_set > 1 {
                     self.current = Current::Distinct(Distinct::NEW);
                 }
-                Stage::BeginKeys
+                Stage::BeginKeys(stored.space.scratch)
             }
-            Stage::BeginKeys => {
-                (stored.space.scratch, stored.space.front) = (stored.scratch, stored.space.image_size());
+            Stage::BeginKeys(mark) => {
+                (stored.space.scratch, stored.space.front) = (mark, stored.space.image_size());
                 if stored.space.dry { Stage::Done } else { Stage::SingleKey(0) }
             }
             Stage::SingleKey(number) if number == stored.table.keys => Stage::CompoundKey(0),

@@ -49,7 +49,7 @@ pub(super) fn measure_in<const COMPACT: bool>(
     (call.settings.peak, call.settings.meanings) = (0, Meanings::UNKNOWN);
     call.store_fields::<COMPACT>(context, Purpose::MeasureFields)?;
     call.index_keys(context)?;
-    let (mut space, meanings) = (call.stored.space.clone(), call.settings.meanings);
+    let (fields, meanings) = (call.stored.space.tally(), call.settings.meanings);
     if !all_keys_count_up(call, context)? {
         let indexes = measure_indexes::<COMPACT>(call, context).inspect_err(|_| {
             if context.error.kind == ErrorKind::ArenaTooSmall {
@@ -57,8 +57,10 @@ pub(super) fn measure_in<const COMPACT: bool>(
             }
         })?;
         context.turn_to(0, 0);
-        space.resident(context, indexes.into(), 1)?;
+        call.stored.space.count_on_from(fields);
+        call.stored.space.resident(context, indexes.into(), 1)?;
     }
+    let space = &call.stored.space;
     Ok(Measurement { resident: space.image_size(), peak: space.peak, meanings })
 }
 

@@ -59,16 +59,18 @@ impl Context {
     #[cold]
     #[inline(never)]
     pub fn fail_at(&mut self, kind: ErrorKind, at: u32, found: i32) -> Failed {
-        self.fail_expecting(kind, at, found, 0)
+        let error = &mut self.error;
+        (error.kind, error.found, error.expected) = (kind, found.into(), 0);
+        error.offset = self.origin.wrapping_add(at as usize);
+        Failed
     }
 
     /// [`fail_at`](Self::fail_at), with the figure that was allowed.
     #[cold]
     #[inline(never)]
     pub fn fail_expecting(&mut self, kind: ErrorKind, at: u32, found: i32, expected: u32) -> Failed {
-        let error = &mut self.error;
-        (error.kind, error.found, error.expected) = (kind, found.into(), expected.into());
-        error.offset = self.origin.wrapping_add(at as usize);
+        self.fail_at(kind, at, found);
+        self.error.expected = expected.into();
         Failed
     }
 

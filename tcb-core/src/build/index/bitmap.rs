@@ -1,23 +1,21 @@
 //! The passes that build a bitmap: one sets a bit for each entry, and one counts the bits before each cell.
 
 use super::pass::{Bench, Verdict, items};
+use crate::build::entries::Batch;
 use crate::build::groups::close_gaps;
 use crate::image::bitmap::Cell;
 use crate::kernels::{CHUNK, head};
 use crate::wire::{Context, OrInternal, Outcome};
 
-pub fn mark(context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-    bench.with_batches(context, |context, batch, tools| {
-        let (cells, unique) = (items::<Cell>(context, tools.memory)?, tools.index.key.unique);
-        let (first, _) = close_gaps(context, batch.words, tools.index)?;
-        let marked = context.kernels.vectorized(
-            #[inline(always)]
-            || set_bits(cells, batch.words, first, unique),
-        );
-        let verdict =
-            |count| batch.get(count).map_or(Verdict::Working, |entry| Verdict::Duplicate(entry.value));
-        marked.map(verdict).or_internal(context)
-    })
+pub fn mark(context: &mut Context, bench: &mut Bench, batch: &mut Batch) -> Outcome<Verdict> {
+    let (cells, unique) = (items::<Cell>(context, bench.memory)?, bench.index.key.unique);
+    let (first, _) = close_gaps(context, batch.words, bench.index)?;
+    let marked = context.kernels.vectorized(
+        #[inline(always)]
+        || set_bits(cells, batch.words, first, unique),
+    );
+    let verdict = |count| batch.get(count).map_or(Verdict::Working, |entry| Verdict::Duplicate(entry.value));
+    marked.map(verdict).or_internal(context)
 }
 
 /// Returns how many words were marked, which is all unless one repeats in a unique key.

@@ -2,7 +2,7 @@
 
 use super::pass::{Bench, Verdict};
 use super::sorted::compare;
-use crate::build::entries::fail_on_key;
+use crate::build::entries::{Batch, fail_on_key};
 use crate::terms::ErrorKind;
 use crate::wire::{Context, Outcome};
 
@@ -14,25 +14,23 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        bench.with_batches(context, |context, batch, tools| {
-            let fields = &tools.index.fields;
-            tools.entries.visit(context, batch, |context, entry| {
-                if compare(context, fields, entry.value, self.value).is_ne() {
-                    return Ok(true);
-                }
-                match *self.first_row.get_or_insert(entry.row) {
-                    first if first == entry.row => Ok(true),
-                    first => Err(fail_on_key(
-                        context,
-                        ErrorKind::DuplicateKey,
-                        [entry.row, first],
-                        fields,
-                        entry.value,
-                    )),
-                }
-            })?;
-            Ok(Verdict::Working)
-        })
+    pub fn take(&mut self, context: &mut Context, bench: &mut Bench, batch: &Batch) -> Outcome<Verdict> {
+        let fields = &bench.index.fields;
+        bench.entries.visit(context, batch, |context, entry| {
+            if compare(context, fields, entry.value, self.value).is_ne() {
+                return Ok(true);
+            }
+            match *self.first_row.get_or_insert(entry.row) {
+                first if first == entry.row => Ok(true),
+                first => Err(fail_on_key(
+                    context,
+                    ErrorKind::DuplicateKey,
+                    [entry.row, first],
+                    fields,
+                    entry.value,
+                )),
+            }
+        })?;
+        Ok(Verdict::Working)
     }
 }

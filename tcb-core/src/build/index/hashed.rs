@@ -1,6 +1,6 @@
 //! The pass that builds a hash table: each key that is new gets a slot.
 
-use super::pass::{Bench, Tools, Verdict, check_size};
+use super::pass::{Bench, Verdict, check_size};
 use super::sorted::compare;
 use crate::build::entries::{BATCH, Batch, Entries, Entry, memo_for, work_of};
 use crate::image::buckets::{Buckets, Probe};
@@ -21,23 +21,18 @@ impl Insert {
         self.distinct > self.capacity
     }
 
-    pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        let key_limit = bench.key_limit;
-        bench.with_batches(context, |context, batch, mut tools| {
-            let (fields, tools) = (&tools.index.fields, &mut tools);
-            let are_integers = fields.all().iter().all(|field| field.record.of.value.is_integer());
-            match fields.makeup() {
-                Makeup::Integer if !SMALL => self.add(context, batch, tools, OneInteger(*fields.lead())),
-                Makeup::Text if !SMALL => {
-                    self.add(context, batch, tools, Parts::<true> { fields, key_limit })
-                }
-                _ if !SMALL && are_integers => {
-                    hash_integers(fields, batch);
-                    self.add(context, batch, tools, HashedIntegers(fields))
-                }
-                _ => self.add(context, batch, tools, Parts::<false> { fields, key_limit }),
+    pub fn take(&mut self, context: &mut Context, bench: &mut Bench, batch: &mut Batch) -> Outcome<Verdict> {
+        let (fields, key_limit) = (&bench.index.fields, bench.key_limit);
+        let are_integers = fields.all().iter().all(|field| field.record.of.value.is_integer());
+        match fields.makeup() {
+            Makeup::Integer if !SMALL => self.add(context, batch, bench, OneInteger(*fields.lead())),
+            Makeup::Text if !SMALL => self.add(context, batch, bench, Parts::<true> { fields, key_limit }),
+            _ if !SMALL && are_integers => {
+                hash_integers(fields, batch);
+                self.add(context, batch, bench, HashedIntegers(fields))
             }
-        })
+            _ => self.add(context, batch, bench, Parts::<false> { fields, key_limit }),
+        }
     }
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
@@ -45,19 +40,19 @@ impl Insert {
         &mut self,
         context: &mut Context,
         batch: &Batch,
-        tools: &mut Tools,
+        bench: &mut Bench,
         keys: impl Keys,
     ) -> Outcome<Verdict> {
-        let (key, fields) = (tools.index.key, &tools.index.fields);
-        let (buckets, memory) = (Buckets { at: 0, ..key.buckets() }, &mut *tools.memory);
+        let (key, fields) = (bench.index.key, &bench.index.fields);
+        let (buckets, memory) = (Buckets { at: 0, ..key.buckets() }, &mut *bench.memory);
         // In a unique key a value that comes again must be looked at, as it may be a duplicate.
-        let mut seen = if key.unique { None } else { memo_for(fields, tools.memo) };
+        let mut seen = if key.unique { None } else { memo_for(fields, bench.memo) };
         let stop = Entries::stop_for(context);
         for entry in batch.iter() {
             if seen.as_ref().is_some_and(|seen| seen.get(entry.word).is_some()) {
                 continue;
             }
-            if !tools.entries.may_visit(context, stop, entry) {
+            if !bench.entries.may_visit(context, stop, entry) {
                 break;
             }
             if let Some(seen) = &mut seen {

@@ -10,12 +10,13 @@ use super::shared::{self, Share};
 use super::sorted::{self, Collect, DropRepeats};
 use super::survey::Survey;
 use crate::build::entries::Entries;
+use crate::build::groups::find_groups;
 use crate::build::site::put;
 use crate::build::stored::Stored;
 use crate::build::window::Window;
 use crate::image::buckets::{Buckets, SLOTS};
 use crate::image::{self, Finder, Image, KeyRecord, Tail, numbers, pages, record};
-use crate::kernels::HeapSort;
+use crate::kernels::{CHUNK, HeapSort};
 use crate::view::{FieldView, Index};
 use crate::wire::{Context, OrInternal, Outcome, Progress};
 
@@ -123,26 +124,41 @@ impl Indexing {
         index.fields.add_the_others(ready, &self.key).or_internal(context)?;
         context.turn_to(index.fields.lead().tag(), 0);
         context.spend(32);
-        let key_limit = site.key_limit;
-        let bench = &mut Bench { index, memory, entries: &mut self.entries, window, key_limit };
-        match &mut self.pass {
-            Pass::Start => Ok(self.start(context, ready, index)),
-            Pass::Share(share) => share.step(context, bench),
-            Pass::Survey => self.survey.step(context, bench),
-            Pass::Extents => find_extents(context, bench),
-            Pass::Allot(allot) => allot.step(context, bench),
-            Pass::Mark => bitmap::mark(context, bench),
-            Pass::Rank(rank) => rank.step(context, bench),
-            Pass::Insert(insert) => insert.step(context, bench),
-            Pass::Collect(collect) => collect.step(context, bench),
-            Pass::Sort(heap) => sorted::sort(heap, context, bench),
-            Pass::DropRepeats(repeats) => repeats.step(context, bench),
-            Pass::PlaceSingle => lists::place_single(context, bench),
-            Pass::Count => self.lists.count(context, bench),
-            Pass::Sum(sum) => sum.step(&self.lists, context, bench),
-            Pass::Place => self.lists.place(context, bench),
-            Pass::Report(report) => report.step(context, bench),
-            Pass::Done => Ok(Verdict::Done),
+        let (Window { words, memo }, key_limit) = (window, site.key_limit);
+        let bench = &mut Bench { index, memory, entries: &mut self.entries, memo, key_limit };
+        let stop = context.work.saturating_add(CHUNK);
+        // A pass over the entries takes batches of them until the step is long enough. The others return at once.
+        loop {
+            let batch = &mut match &mut self.pass {
+                Pass::Start => return Ok(self.start(context, ready, index)),
+                Pass::Share(share) => return Ok(share.step(context, index, words)),
+                Pass::Allot(allot) => return allot.step(context, bench),
+                Pass::Rank(rank) => return rank.step(context, bench),
+                Pass::Sort(heap) => return sorted::sort(heap, context, bench),
+                Pass::DropRepeats(repeats) => return repeats.step(context, bench),
+                Pass::Sum(sum) => return sum.step(&self.lists, context, bench),
+                _ => bench.entries.read(context, &index.fields, words),
+            };
+            if matches!(self.pass, Pass::PlaceSingle | Pass::Count | Pass::Place) {
+                find_groups(context, bench.entries, batch, (&index.fields, index), bench.memo)?;
+            }
+            let verdict = match &mut self.pass {
+                Pass::Survey => self.survey.take(context, batch),
+                Pass::Extents => find_extents(context, bench, batch)?,
+                Pass::Mark => bitmap::mark(context, bench, batch)?,
+                Pass::Insert(insert) => insert.take(context, bench, batch)?,
+                Pass::Collect(collect) => collect.take(context, bench, batch)?,
+                Pass::PlaceSingle => lists::place_single(context, bench, batch)?,
+                Pass::Count => self.lists.count(context, bench, batch)?,
+                Pass::Place => self.lists.place(context, bench, batch)?,
+                Pass::Report(report) => report.take(context, bench, batch)?,
+                _ => return Err(context.fail_internally()),
+            };
+            match verdict {
+                Verdict::Working if bench.entries.is_done(&index.fields) => return Ok(Verdict::Done),
+                Verdict::Working if context.work < stop => {}
+                _ => return Ok(verdict),
+            }
         }
     }
 

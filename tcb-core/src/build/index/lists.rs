@@ -8,6 +8,8 @@
 //! start, and placing them moves it on to where they end, which is the next group's start. Rows that need no
 //! placing are counted into that word directly.
 //!
+//! These passes get batches whose words have been turned into groups.
+//!
 //! An array can hold one key twice. A group's stamp is the last row that was counted or placed in it.
 
 use super::pass::{Bench, Verdict, items};
@@ -88,32 +90,26 @@ impl Lists {
         Ok(Words { starts, stamps, rows })
     }
 
-    #[inline(never)]
-    pub fn count(&self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        bench.with_batches(context, |context, batch, mut tools| {
-            tools.find_groups(context, batch)?;
-            if let Some(value) = find_duplicate(tools.index, batch) {
-                return Ok(Verdict::Duplicate(value));
-            }
-            let behind = if self.in_row_order { 1 } else { 2 };
-            let counted = self.words(context, tools.memory)?.run(
-                #[inline(always)]
-                |words| words.count(batch, behind),
-            );
-            counted.map(|()| Verdict::Working).or_internal(context)
-        })
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    pub fn count(&self, context: &mut Context, bench: &mut Bench, groups: &Batch) -> Outcome<Verdict> {
+        if let Some(value) = find_duplicate(bench.index, groups) {
+            return Ok(Verdict::Duplicate(value));
+        }
+        let behind = if self.in_row_order { 1 } else { 2 };
+        let counted = self.words(context, bench.memory)?.run(
+            #[inline(always)]
+            |words| words.count(groups, behind),
+        );
+        counted.map(|()| Verdict::Working).or_internal(context)
     }
 
-    #[inline(never)]
-    pub fn place(&self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        bench.with_batches(context, |context, batch, mut tools| {
-            tools.find_groups(context, batch)?;
-            let placed = self.words(context, tools.memory)?.run(
-                #[inline(always)]
-                |words| words.place(batch),
-            );
-            placed.map(|()| Verdict::Working).or_internal(context)
-        })
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    pub fn place(&self, context: &mut Context, bench: &mut Bench, groups: &Batch) -> Outcome<Verdict> {
+        let placed = self.words(context, bench.memory)?.run(
+            #[inline(always)]
+            |words| words.place(groups),
+        );
+        placed.map(|()| Verdict::Working).or_internal(context)
     }
 }
 
@@ -127,16 +123,13 @@ fn find_duplicate(index: &Index, groups: &Batch) -> Option<u32> {
 }
 
 /// Lists the one row of each group of a bitmap, in as few bytes as a row's number needs.
-pub fn place_single(context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-    bench.with_batches(context, |context, batch, mut tools| {
-        tools.find_groups(context, batch)?;
-        let width = tools.index.key.row_width;
-        for entry in batch.iter() {
-            let at = (entry.word as u32).saturating_mul(width.into());
-            numbers::put(tools.memory, at, width, entry.row).or_internal(context)?;
-        }
-        Ok(Verdict::Working)
-    })
+pub fn place_single(context: &mut Context, bench: &mut Bench, groups: &Batch) -> Outcome<Verdict> {
+    let width = bench.index.key.row_width;
+    for entry in groups.iter() {
+        let at = (entry.word as u32).saturating_mul(width.into());
+        numbers::put(bench.memory, at, width, entry.row).or_internal(context)?;
+    }
+    Ok(Verdict::Working)
 }
 
 /// Turns the counts into starts.

@@ -1,6 +1,7 @@
 //! The passes that build pages: one finds each page's least and greatest integer, and one gives each its bits.
 
 use super::pass::{Bench, Verdict, items};
+use crate::build::entries::Batch;
 use crate::image::pages;
 use crate::kernels::{CHUNK, head};
 use crate::wire::{Context, OrInternal, Outcome};
@@ -8,16 +9,14 @@ use crate::wire::{Context, OrInternal, Outcome};
 /// A page before it has its bits. Both members only rise, so all zeroes is a page with no integer.
 type Extent = [u32; 2];
 
-pub fn find_extents(context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-    bench.with_batches(context, |context, batch, tools| {
-        let (extents, key) = (items::<Extent>(context, tools.memory)?, tools.index.key);
-        for word in &*batch.words {
-            let (number, within) = pages::split(key.offset(*word), key.page_shift).or_internal(context)?;
-            let [inverted_least, end] = extents.get_mut(number).or_internal(context)?;
-            (*inverted_least, *end) = ((*inverted_least).max(!within), (*end).max(within + 1));
-        }
-        Ok(Verdict::Working)
-    })
+pub fn find_extents(context: &mut Context, bench: &mut Bench, batch: &Batch) -> Outcome<Verdict> {
+    let (extents, key) = (items::<Extent>(context, bench.memory)?, bench.index.key);
+    for word in &*batch.words {
+        let (number, within) = pages::split(key.offset(*word), key.page_shift).or_internal(context)?;
+        let [inverted_least, end] = extents.get_mut(number).or_internal(context)?;
+        (*inverted_least, *end) = ((*inverted_least).max(!within), (*end).max(within + 1));
+    }
+    Ok(Verdict::Working)
 }
 
 /// Turns the extents into pages.

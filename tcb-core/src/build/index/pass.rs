@@ -2,10 +2,8 @@
 
 use bytemuck::Pod;
 
-use crate::build::entries::{Batch, Entries};
-use crate::build::groups::find_groups;
-use crate::build::window::{Memo, Window};
-use crate::kernels::CHUNK;
+use crate::build::entries::Entries;
+use crate::build::window::Memo;
 use crate::terms::ErrorKind;
 use crate::view::{Index, KeyPart};
 use crate::wire::{Context, OrInternal, Outcome};
@@ -17,7 +15,7 @@ pub struct Bench<'b> {
     /// The memory that the pass took, which lies behind all that `index` reads.
     pub memory: &'b mut [u8],
     pub entries: &'b mut Entries,
-    pub window: &'b mut Window,
+    pub memo: &'b mut Option<Memo>,
     pub key_limit: u32,
 }
 
@@ -35,48 +33,6 @@ pub enum Verdict {
 impl Verdict {
     pub fn done_if(is_done: bool) -> Self {
         if is_done { Self::Done } else { Self::Working }
-    }
-}
-
-impl Bench<'_> {
-    /// Hands `work` batches of entries until the step is long enough, and says whether they were the last.
-    #[inline(always)]
-    pub fn with_batches(
-        &mut self,
-        context: &mut Context,
-        mut work: impl FnMut(&mut Context, &mut Batch, Tools) -> Outcome<Verdict>,
-    ) -> Outcome<Verdict> {
-        let stop = context.work.saturating_add(CHUNK);
-        loop {
-            let batch = &mut self.entries.read(context, &self.index.fields, &mut self.window.words);
-            let tools = Tools {
-                index: self.index,
-                memory: self.memory,
-                entries: self.entries,
-                memo: &mut self.window.memo,
-            };
-            match work(context, batch, tools)? {
-                Verdict::Working if self.entries.is_done(&self.index.fields) => return Ok(Verdict::Done),
-                Verdict::Working if context.work < stop => {}
-                verdict => return Ok(verdict),
-            }
-        }
-    }
-}
-
-/// The rest of a [`Bench`], while its window holds a batch.
-pub struct Tools<'t> {
-    pub index: &'t Index<'t>,
-    pub memory: &'t mut [u8],
-    pub entries: &'t mut Entries,
-    pub memo: &'t mut Option<Memo>,
-}
-
-impl Tools<'_> {
-    /// Turns the batch's words into their groups in the key's own finder.
-    #[inline(always)]
-    pub fn find_groups(&mut self, context: &mut Context, batch: &mut Batch) -> Outcome {
-        find_groups(context, self.entries, batch, (&self.index.fields, self.index), self.memo)
     }
 }
 

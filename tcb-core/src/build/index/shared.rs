@@ -2,13 +2,14 @@
 //!
 //! It goes through that index's places, and checks that no group has one tail twice.
 
-use super::pass::{Bench, Verdict};
+use super::pass::Verdict;
 use crate::build::entries::BATCH;
+use crate::build::window::Words;
 use crate::image::{Tail, hash};
 use crate::kernels::{Kernels, SMALL, head, part};
 use crate::terms::{Impossible, ValueType};
 use crate::view::{FieldView, Index, KeyFields};
-use crate::wire::{Context, Outcome};
+use crate::wire::Context;
 
 /// Whether the fields are an integer or a string, and a tail.
 pub fn have_a_tail(fields: &KeyFields) -> bool {
@@ -44,9 +45,9 @@ impl Share {
     }
 
     #[inline(never)]
-    pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        let (index, first) = (bench.index, self.place);
-        let [leads, tails]: &mut [[i64; BATCH]; 2] = bench.window.words.lend_one();
+    pub fn step(&mut self, context: &mut Context, index: &Index, room: &mut Words) -> Verdict {
+        let first = self.place;
+        let [leads, tails]: &mut [[i64; BATCH]; 2] = room.lend_one();
         let left = (index.key.places - first) as usize;
         let (leads, tails) = (head(leads, left), head(tails, left));
         read_keys(context, index, first, leads, tails);
@@ -59,14 +60,14 @@ impl Share {
             );
         if self.descends {
             if index.key.has_long_groups {
-                return Ok(Verdict::Unsuited);
+                return Verdict::Unsuited;
             }
             if let Some(place) = stretch.find_repeat(context) {
-                return Ok(Verdict::Duplicate(index.row_at(place)));
+                return Verdict::Duplicate(index.row_at(place));
             }
         }
         self.place += BATCH as u32 - 1;
-        Ok(Verdict::done_if(left <= BATCH))
+        Verdict::done_if(left <= BATCH)
     }
 }
 

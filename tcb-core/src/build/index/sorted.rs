@@ -5,7 +5,7 @@
 use core::cmp::Ordering;
 
 use super::pass::{Bench, Verdict, check_size, items};
-use crate::build::entries::{BATCH, work_of};
+use crate::build::entries::{BATCH, Batch, work_of};
 use crate::kernels::HeapSort;
 use crate::view::KeyFields;
 use crate::wire::{Context, OrInternal, Outcome};
@@ -19,21 +19,19 @@ pub struct Collect {
 
 impl Collect {
     #[inline(never)]
-    pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
+    pub fn take(&mut self, context: &mut Context, bench: &mut Bench, batch: &Batch) -> Outcome<Verdict> {
+        let (list, fields) = (items::<u32>(context, bench.memory)?, &bench.index.fields);
         let key_limit = bench.key_limit;
-        bench.with_batches(context, |context, batch, tools| {
-            let (list, fields) = (items::<u32>(context, tools.memory)?, &tools.index.fields);
-            tools.entries.visit(context, batch, |context, entry| {
-                check_size(context, fields.parts(entry.value, &mut { KeyFields::NO_PARTS }), key_limit)?;
-                if let Some(&before) = list.get((self.count as usize).wrapping_sub(1)) {
-                    self.descends |= compare(context, fields, entry.value, before).is_lt();
-                }
-                *list.get_mut(self.count as usize).or_internal(context)? = entry.value;
-                self.count += 1;
-                Ok(true)
-            })?;
-            Ok(Verdict::Working)
-        })
+        bench.entries.visit(context, batch, |context, entry| {
+            check_size(context, fields.parts(entry.value, &mut { KeyFields::NO_PARTS }), key_limit)?;
+            if let Some(&before) = list.get((self.count as usize).wrapping_sub(1)) {
+                self.descends |= compare(context, fields, entry.value, before).is_lt();
+            }
+            *list.get_mut(self.count as usize).or_internal(context)? = entry.value;
+            self.count += 1;
+            Ok(true)
+        })?;
+        Ok(Verdict::Working)
     }
 }
 

@@ -1,8 +1,9 @@
 //! The first pass: counts a key's entries, and finds the range and the order of its integers.
 
-use super::pass::{Bench, Verdict};
+use super::pass::Verdict;
+use crate::build::entries::Batch;
 use crate::image::pages;
-use crate::wire::{Context, Outcome};
+use crate::wire::Context;
 
 /// A bitmap may cover this many integers for each entry, and then takes about what a hash table would.
 const BITMAP_SPREAD: u32 = 16;
@@ -21,14 +22,12 @@ pub struct Survey {
 impl Survey {
     pub const NEW: Self = Self { count: 0, least: i64::MAX, greatest: i64::MIN, descends: false, repeats: 0 };
 
-    pub fn step(&mut self, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
-        bench.with_batches(context, |context, batch, _| {
-            context.kernels.vectorized(
-                #[inline(always)]
-                || self.add(batch.words),
-            );
-            Ok(Verdict::Working)
-        })
+    pub fn take(&mut self, context: &Context, batch: &Batch) -> Verdict {
+        context.kernels.vectorized(
+            #[inline(always)]
+            || self.add(batch.words),
+        );
+        Verdict::Working
     }
 
     #[inline(always)]

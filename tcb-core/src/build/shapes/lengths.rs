@@ -4,16 +4,14 @@
 //! The *lead* is the first member that the file has. Another member's lengths must equal the lead's, and one that the
 //! file lacks takes them. A set is its own lead, as this also finds the longest row whose elements must be distinct.
 
-use bytemuck::must_cast_slice_mut;
-
 use crate::build::open::Open;
 use crate::build::site::{OpenField, Site};
 use crate::build::window::{WINDOW_WORDS, Window};
 use crate::decode::{Buffers, Stage};
 use crate::image::Details;
 use crate::kernels::head;
-use crate::terms::{ErrorKind, ValueType};
-use crate::wire::{Block, Column, Context, OrInternal, Outcome, Progress, Values};
+use crate::terms::ErrorKind;
+use crate::wire::{Column, Context, OrInternal, Outcome, Progress, Stream};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
@@ -33,14 +31,15 @@ enum Phase {
 pub struct Lengths {
     phase: Phase,
     lead_tag: u32,
-    lead: Values,
-    own: Values,
+    /// Opening has passed over both, and found any damage in them.
+    lead: Stream,
+    own: Stream,
     row: u32,
 }
 
 impl Lengths {
     pub const NEW: Self =
-        Self { phase: Phase::Start, lead_tag: 0, lead: Values::EMPTY, own: Values::EMPTY, row: 0 };
+        Self { phase: Phase::Start, lead_tag: 0, lead: Stream::EMPTY, own: Stream::EMPTY, row: 0 };
 
     /// Takes one step.
     pub(super) fn start_field(
@@ -72,7 +71,7 @@ impl Lengths {
                 opener.step(context, column, &mut Buffers::default())?;
             }
             Phase::OpeningLead => self.start_beside_lead(site, context)?,
-            Phase::OpeningOwn => (self.phase, self.own) = (Phase::Comparing, opener.parts.lengths),
+            Phase::OpeningOwn => (self.phase, self.own) = (Phase::Comparing, opener.parts.lengths.stream),
             Phase::Comparing => return self.compare(site, context, window),
         }
         Ok(Progress::Working)
@@ -108,11 +107,11 @@ impl Lengths {
     #[inline(never)]
     fn start_beside_lead(&mut self, site: &mut Site, context: &mut Context) -> Outcome {
         let (lead, count) = (site.field.column.take(), site.field.opener.count);
-        (self.phase, self.lead) = (Phase::OpeningOwn, site.field.opener.parts.lengths);
+        (self.phase, self.lead) = (Phase::OpeningOwn, site.field.opener.parts.lengths.stream);
         Open::start(site, context)?;
         let field = &mut site.field;
         if !field.record.in_file {
-            (field.column, field.opener.parts.lengths, field.opener.count) = (lead, self.lead, count);
+            (field.column, field.opener.parts.lengths.stream, field.opener.count) = (lead, self.lead, count);
             repeat_default(site);
         }
         Ok(())
@@ -125,15 +124,18 @@ impl Lengths {
             site.find_column(context, self.lead_tag).or_internal(context)?;
         context.turn_to(self.lead_tag, offset);
         let mut ahead = self.lead;
-        let read = step(&mut ahead, &lead, context, leads)?;
+        let read = ahead.step(&lead, context, leads)?;
         site.field.turn_to(context);
         let own = site.field.column.as_ref().or_internal(context)?.block;
-        let count = if read == 0 { 0 } else { step(&mut self.own, &own, context, head(owns, read))? };
+        let count = if read == 0 { 0 } else { self.own.step(&own, context, head(owns, read))? };
         // A step may give fewer lengths than were asked for, and the lead must not get ahead.
         if count == read {
             self.lead = ahead;
         } else {
-            self.lead.read(&lead, context, ValueType::I32, must_cast_slice_mut(head(leads, count)))?;
+            let mut done = 0;
+            while let Some(rest @ [_, ..]) = leads.get_mut(done..count) {
+                done += self.lead.step(&lead, context, rest)?;
+            }
         }
         for (&length, &expected) in head(owns, count).iter().zip(&*leads) {
             if length != expected {
@@ -167,8 +169,4 @@ fn repeat_default(site: &mut Site) {
     if details.has_default {
         record.set_text(Details::at(&site.table, record.details.into()) as usize + size_of::<Details>());
     }
-}
-
-fn step(lengths: &mut Values, block: &Block, context: &mut Context, out: &mut [u32]) -> Outcome<usize> {
-    lengths.step(block, context, ValueType::I32, must_cast_slice_mut(out))
 }
