@@ -205,30 +205,15 @@ impl Request {
         unsafe {
             self.run(Some(COMPACT), out, |schema, options| {
                 let mut scratch = (*self.arena).lend();
-                let found =
-                    measure_as::<COMPACT>(State::get(self.file), &schema, scratch.free_bytes(), options);
-                self.end_measuring(&found, out)
-            })
-        }
-    }
-
-    /// Not inlined, so that the result can lie on the stack where the work did.
-    #[inline(never)]
-    unsafe fn end_measuring(
-        &self,
-        found: &Result<Measurement, Error>,
-        out: *mut tcb_measurement,
-    ) -> tcb_status {
-        // SAFETY: `accept` has checked the arguments.
-        unsafe {
-            match found {
-                Ok(found) => {
-                    State::fill(out, Default::default(), *found);
-                    ((*out).resident, (*out).peak) = (found.resident(), found.peak());
-                    TCB_OK
+                match &measure_as::<COMPACT>(State::get(self.file), &schema, scratch.free_bytes(), options) {
+                    Ok(found) => {
+                        State::fill(out, Default::default(), *found);
+                        ((*out).resident, (*out).peak) = (found.resident(), found.peak());
+                        TCB_OK
+                    }
+                    Err(error) => self.fail(error),
                 }
-                Err(error) => self.fail(error),
-            }
+            })
         }
     }
 

@@ -5,7 +5,7 @@ use super::narrow::{self, Misfit};
 use super::site::{Job, OpenField, Site, put, put_bytes};
 use super::space::Regions;
 use super::window::Window;
-use crate::image::{FieldRecord, GROUP, Lane, LaneRecord, Line, Meaning, Part, UNIT, Word};
+use crate::image::{FieldRecord, GROUP, Lane, LaneRecord, Line, Meaning, Part, UNIT, Word, record_mut};
 use crate::kernels::{CHUNK, head, part, partition_point};
 use crate::terms::format::{Element, Encoding};
 use crate::terms::{ErrorKind, Impossible, ValueType};
@@ -13,6 +13,8 @@ use crate::wire::{Block, Context, OrInternal, Outcome, Progress, Span, Values};
 
 /// The scratch that values pass through, a few groups at a time.
 const BUFFER: usize = 2048;
+/// Before the buffer lies the *source*: the stream that the pass is reading, kept there to spare a small stack.
+const SOURCE: usize = size_of::<Values>().next_multiple_of(16);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Pass {
@@ -50,7 +52,6 @@ pub struct Pack {
     undecided: bool,
     /// What the source is decoded to: four bytes for a narrow lane, more for a wide one.
     to: ValueType,
-    source: Values,
     /// In words, of which a uuid is two.
     count: u32,
     reached: Reached,
@@ -74,51 +75,52 @@ impl Pack {
             Encoding::Dict | Encoding::DictRle => known.unwrap_or(Meaning::Indexes),
             _ => Meaning::Plain,
         };
-        site.space.temporary(context, BUFFER as u64, BUFFER as u64)?;
+        site.space.temporary(context, (SOURCE + BUFFER) as u64, (SOURCE + BUFFER) as u64)?;
         let mut pack = Self {
             part: Part::ElementPresence,
             pass: Pass::Survey,
             undecided: known.is_none() && record.meaning == Meaning::Indexes,
             to: ValueType::I32,
-            source: Values::EMPTY,
             count: 0,
             reached: Reached::START,
             form: Form::default(),
             lane: LaneRecord::default(),
         };
-        pack.start_part(&site.field, Part::ElementPresence);
+        pack.start_part(site, context, Part::ElementPresence)?;
         Ok(pack)
     }
 
     /// Turns to the first lane from `part` on that the field has.
-    fn start_part(&mut self, field: &OpenField, part: Part) {
+    fn start_part(&mut self, site: &mut Site, context: &mut Context, part: Part) -> Outcome {
         self.part = part;
-        while Part::all(field.record.of) >> self.part as u32 & 1 == 0 {
+        while Part::all(site.field.record.of) >> self.part as u32 & 1 == 0 {
             self.part = self.part.next();
         }
-        self.start_pass(field, Pass::Survey);
+        self.start_pass(site, context, Pass::Survey)
     }
 
-    fn start_pass(&mut self, field: &OpenField, pass: Pass) {
-        let (parts, record) = (&field.opener.parts, &field.record);
+    #[inline(never)]
+    fn start_pass(&mut self, site: &mut Site, context: &mut Context, pass: Pass) -> Outcome {
+        let (parts, record) = (&site.field.opener.parts, &site.field.record);
         (self.pass, self.reached, self.to) = (pass, Reached::START, ValueType::I32);
-        self.source = *match self.part {
+        let mut source = *match self.part {
             Part::Presence => &parts.presence,
             Part::ElementPresence => &parts.element_presence,
             Part::ArrayEnds | Part::TextEnds => &parts.lengths,
             Part::Values => &parts.values,
         };
         if self.part == Part::TextEnds {
-            self.source.stream.open_zeroes(record.entries);
+            source.stream.open_zeroes(record.entries);
         } else if self.part == Part::Values {
             if record.meaning != Meaning::Plain && pass != Pass::SurveyPlain {
                 // As integers, the stream gives its indexes or whole numbers rather than what they stand for.
-                self.source.element = Element::I32;
+                source.element = Element::I32;
             } else if record.of.value.size() > 4 && record.of.value != ValueType::Str {
                 self.to = record.of.value;
             }
         }
-        self.count = self.source.stream.left << u32::from(self.to == ValueType::Uuid);
+        self.count = source.stream.left << u32::from(self.to == ValueType::Uuid);
+        put(context, site.arena.free_bytes(), site.space.scratch_at(), &source)
     }
 
     fn is_narrow(&self) -> bool {
@@ -143,12 +145,15 @@ impl Pack {
     ) -> Outcome {
         let Regions { image, scratch, .. } =
             site.space.regions(site.arena.free_bytes()).or_internal(context)?;
+        let (source, scratch) = scratch.split_at_mut_checked(SOURCE).or_internal(context)?;
+        let source: &mut Values = record_mut(source, 0).or_internal(context)?;
         // A string field's spans were the last scratch before the buffer.
         let (buffer, spans) = scratch.split_at_mut_checked(BUFFER).or_internal(context)?;
         let record = &site.field.record;
         if self.part != Part::Values || !record.of.value.is_narrow() {
-            self.refill(block, context, buffer, Span::all_in(spans))?;
-        } else if let Some(misfit) = self.refill_narrow(block, context, buffer, record.of.value, window)?
+            self.refill(source, block, context, buffer, Span::all_in(spans))?;
+        } else if let Some(misfit) =
+            self.refill_narrow(source, block, context, buffer, record.of.value, window)?
             && !site.space.dry
         {
             let ends = || Lane::new(image, record.cells, Part::ArrayEnds);
@@ -158,7 +163,7 @@ impl Pack {
             return Err(misfit.fail(context, row));
         }
         let is_full = (self.reached.buffered as usize) << self.word_scale() == BUFFER;
-        if !is_full && self.source.stream.left > 0 {
+        if !is_full && source.stream.left > 0 {
             return Ok(());
         }
         if self.pass == Pass::Survey && self.part == Part::ArrayEnds && !site.space.dry {
@@ -172,11 +177,18 @@ impl Pack {
     }
 
     /// Adds one step's values to the buffer, as the words that the lane holds.
-    fn refill(&mut self, block: &Block, context: &mut Context, buffer: &mut [u8], spans: &[Span]) -> Outcome {
+    fn refill(
+        &mut self,
+        source: &mut Values,
+        block: &Block,
+        context: &mut Context,
+        buffer: &mut [u8],
+        spans: &[Span],
+    ) -> Outcome {
         let (scale, reached) = (self.word_scale(), &mut self.reached);
         let first = (reached.done + reached.buffered) as usize;
         let room = buffer.get_mut((reached.buffered as usize) << scale..).or_internal(context)?;
-        let count = self.source.step(block, context, self.to, room)? << u32::from(self.to == ValueType::Uuid);
+        let count = source.step(block, context, self.to, room)? << u32::from(self.to == ValueType::Uuid);
         let fresh = head(room, count << scale);
         reached.buffered += count as u32;
         if self.to == ValueType::Uuid {
@@ -190,7 +202,7 @@ impl Pack {
                 .iter_mut()
                 .zip(spans)
                 .for_each(|(end, span)| *end = span.start + span.length + 1);
-        } else if self.source.element == Element::Bool {
+        } else if source.element == Element::Bool {
             context.lanes::<u32>(fresh)?.iter_mut().for_each(|flag| *flag = u32::from(*flag != 0));
         }
         Ok(())
@@ -200,6 +212,7 @@ impl Pack {
     #[cfg_attr(not(target_os = "none"), inline(never))]
     fn refill_narrow(
         &mut self,
+        source: &mut Values,
         block: &Block,
         context: &mut Context,
         buffer: &mut [u8],
@@ -208,8 +221,7 @@ impl Pack {
     ) -> Outcome<Option<Misfit>> {
         let Reached { done, buffered, .. } = self.reached;
         let room = context.lanes::<u32>(buffer)?.get_mut(buffered as usize..).or_internal(context)?;
-        let (words, mut misfit) =
-            narrow::step(&mut self.source, block, context, of, &mut window.words, room.len())?;
+        let (words, mut misfit) = narrow::step(source, block, context, of, &mut window.words, room.len())?;
         self.reached.buffered += room.iter_mut().zip(words).map(|(to, word)| *to = *word).count() as u32;
         if let Some(misfit) = &mut misfit {
             misfit.index += done + buffered;
@@ -291,8 +303,7 @@ impl Pack {
         if self.pass == Pass::Survey {
             self.form = form;
             if self.part == Part::Values && self.undecided {
-                self.start_pass(&site.field, Pass::SurveyPlain);
-                return Ok(());
+                return self.start_pass(site, context, Pass::SurveyPlain);
             }
         } else if form.size() <= self.form.size() + u64::from(Self::dictionary_size(&site.field)) {
             (self.form, site.field.record.meaning) = (form, Meaning::Plain);
@@ -300,7 +311,7 @@ impl Pack {
         let data = site.space.resident(context, self.form.size(), 1)?;
         let shift = if self.form.whole.is_some() { LaneRecord::ONE_GROUP } else { GROUP.trailing_zeros() };
         self.lane = LaneRecord { data, headers: data + self.form.data as u32, shift };
-        self.start_pass(&site.field, Pass::Write);
+        self.start_pass(site, context, Pass::Write)?;
         if site.space.dry || self.form.whole.is_some_and(|line| line.width == 0) {
             self.reached.done = self.count;
         }
@@ -320,7 +331,7 @@ impl Pack {
 
     fn end_lane(&mut self, site: &mut Site, context: &mut Context) -> Outcome<Progress> {
         if self.part != Part::Values {
-            self.start_part(&site.field, self.part.next());
+            self.start_part(site, context, self.part.next())?;
             return Ok(Progress::Working);
         }
         if site.field.record.meaning != Meaning::Indexes {
@@ -328,7 +339,7 @@ impl Pack {
         }
         site.field.record.entries_at =
             site.space.resident(context, Self::dictionary_size(&site.field).into(), 1)?;
-        self.start_pass(&site.field, Pass::CopyDictionary);
+        (self.pass, self.reached.done) = (Pass::CopyDictionary, 0);
         Ok(Progress::done_if(site.space.dry))
     }
 
@@ -340,11 +351,11 @@ impl Pack {
     ) -> Outcome<Progress> {
         let (size, done) = (Self::dictionary_size(&site.field), self.reached.done);
         let count = (size - done).min(8 * CHUNK as u32);
-        let source = part(block.bytes, (self.source.entries_at + done) as usize, count as usize)
+        let start = site.field.opener.parts.values.entries_at + done;
+        let entries = part(block.bytes, start as usize, count as usize).or_internal(context)?;
+        put_bytes(site.arena.free_bytes(), site.field.record.entries_at + done, entries)
             .or_internal(context)?;
-        put_bytes(site.arena.free_bytes(), site.field.record.entries_at + done, source)
-            .or_internal(context)?;
-        context.spend(source.len() / 16);
+        context.spend(entries.len() / 16);
         self.reached.done += count;
         Ok(Progress::done_if(self.reached.done == size))
     }

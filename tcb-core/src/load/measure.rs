@@ -37,6 +37,12 @@ pub fn measure_as<const COMPACT: bool>(
     let context = &mut Context::new(file.options.kernels);
     let measured =
         measure_in::<COMPACT>(&mut OneCall::new(file, schema, Arena::new(scratch), options), context);
+    conclude(context, measured)
+}
+
+/// Not inlined, so that the result is made after the work, and can lie on the stack where that did.
+#[cfg_attr(target_os = "none", inline(never))]
+fn conclude(context: &Context, measured: Outcome<Measurement>) -> Result<Measurement> {
     context.result(measured)
 }
 
