@@ -1,7 +1,7 @@
 //! Starts an image: checks the schema, takes the first memory, and writes the records.
 
 use super::filling::Filling;
-use super::schema_check::{bad, check_counts, check_fields, check_key};
+use super::schema_check::{check_counts, check_fields, check_key, fail_on_schema};
 use super::shapes::Shapes;
 use super::site::{Site, put};
 use crate::image::{Details, FieldRecord, TableRecord, record, record_mut};
@@ -84,12 +84,12 @@ fn copy_fields(
         put(context, site.arena.free_bytes(), 0, table)?;
     }
     for number in 0..table.fields {
-        let field = schema.field(number.into()).ok_or_else(|| bad(context, 0))?;
+        let field = schema.field(number.into()).ok_or_else(|| fail_on_schema(context, 0))?;
         let offset = table.placed_row_size().map_or(0, |_| u32::try_from(field.offset).unwrap_or(u32::MAX));
         let mut record =
             FieldRecord::new(field.tag, field.of, field.required, table.cells.saturating_add(offset));
         if field.has_details() {
-            let shapes = shapes.ok_or_else(|| context.fail_with(ErrorKind::ShapesNotLinked))?;
+            let shapes = shapes.ok_or_else(|| context.fail_without_figures(ErrorKind::ShapesNotLinked))?;
             record.details = shapes.add_field(site, context, number, &field)?;
         }
         if is_real {

@@ -8,7 +8,7 @@ use super::narrow;
 use super::plane::{Plane, view};
 use super::site::OpenField;
 use super::window::{WINDOW_WORDS, Words};
-use crate::decode::Parts;
+use crate::decode::Streams;
 use crate::image::{Details, FieldRecord, TableRecord};
 use crate::kernels::{CHUNK, head, part, part_mut, partition_point, read};
 use crate::terms::{ErrorKind, Impossible, PointerWidth, ValueType};
@@ -18,7 +18,7 @@ use crate::wire::{Block, Context, File, OrInternal, Outcome, Values};
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Filling {
-    parts: Parts,
+    streams: Streams,
     pub record: FieldRecord,
     /// A `u64`: where its block starts in the file.
     origin: [u32; 2],
@@ -69,7 +69,7 @@ impl Filling {
             Plane { first: record.cells, stride, group: of.length, step: cell.element }
         };
         Self {
-            parts: field.opener.parts,
+            streams: field.opener.streams,
             record,
             origin: must_cast(origin as u64),
             block_length: block_length as u32,
@@ -122,12 +122,13 @@ impl Filling {
     /// Decodes the next rows of such a field, for the caller to store.
     pub fn read_words(&mut self, context: &mut Context, file: &File, out: &mut [u32]) -> Outcome {
         let block = &self.turn_to(context, file)?;
-        let count = self.parts.values.read(block, context, self.record.of.value, must_cast_slice_mut(out))?;
+        let count =
+            self.streams.values.read(block, context, self.record.of.value, must_cast_slice_mut(out))?;
         (count == out.len()).then_some(()).or_internal(context)
     }
 
     fn step_values(&mut self, block: &Block, context: &mut Context, canvas: &mut Canvas) -> Outcome {
-        let (of, slots, values) = (self.record.of, self.slots, &mut self.parts.values);
+        let (of, slots, values) = (self.record.of, self.slots, &mut self.streams.values);
         let (size, wanted) = (of.value.size(), (self.pending as usize).min(CHUNK));
         let count;
         if of.value == ValueType::Str {
@@ -154,7 +155,8 @@ impl Filling {
             context.spend(count);
         }
         if of.has_flagged_values() {
-            let flags = if of.array { &mut self.parts.element_presence } else { &mut self.parts.presence };
+            let flags =
+                if of.array { &mut self.streams.element_presence } else { &mut self.streams.presence };
             let room = canvas.window.lend(count);
             store_flags(block, context, flags, room, canvas.image, slots.shifted(size as u32), self.slot)?;
         }
@@ -173,7 +175,7 @@ impl Filling {
     ) -> Outcome<usize> {
         let of = self.record.of.value;
         let (words, misfit) =
-            narrow::step(&mut self.parts.values, block, context, of, canvas.window, wanted)?;
+            narrow::step(&mut self.streams.values, block, context, of, canvas.window, wanted)?;
         if let Some(misfit) = misfit {
             return Err(misfit.fail(context, self.row_of(canvas.image, self.slot + misfit.index)));
         }
@@ -226,11 +228,12 @@ impl Filling {
         let wanted = if of.length > 0 && of.nullable { 1 } else { (end - self.row) as usize };
         let wanted = wanted.min(WINDOW_WORDS);
         let (lengths, flags) = canvas.window.lend::<u32>(2 * wanted).split_at_mut(wanted);
-        let count = self.parts.lengths.step(block, context, ValueType::I32, must_cast_slice_mut(lengths))?;
+        let count =
+            self.streams.lengths.step(block, context, ValueType::I32, must_cast_slice_mut(lengths))?;
         let (lengths, flags) = (&*head(lengths, count), head(must_cast_slice_mut(flags), count));
         if of.nullable {
             let plane = cells.shifted(of.cell(PointerWidth::NATIVE).flag);
-            store_flags(block, context, &mut self.parts.presence, flags, canvas.image, plane, self.row)?;
+            store_flags(block, context, &mut self.streams.presence, flags, canvas.image, plane, self.row)?;
         }
         if of.is_slice() {
             let (step, first) =

@@ -27,7 +27,7 @@ impl Open {
         record.in_file = column.is_some();
         match column {
             Some(column) => opener.start(context, column)?,
-            None if record.required => return Err(context.fail_with(ErrorKind::MissingField)),
+            None if record.required => return Err(context.fail_without_figures(ErrorKind::MissingField)),
             None => opener.start_with_nothing(wanted, site.file.rows),
         }
         if !record.of.accepts(opener.of) && record.in_file {

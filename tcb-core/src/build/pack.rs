@@ -62,7 +62,7 @@ pub struct Pack {
 impl Pack {
     pub fn new(site: &mut Site, context: &mut Context) -> Outcome<Self> {
         let known = site.settings.meanings.get(site.field.number);
-        let (record, values) = (&mut site.field.record, &site.field.opener.parts.values);
+        let (record, values) = (&mut site.field.record, &site.field.opener.streams.values);
         let records = u32::BITS - Part::all(record.of).leading_zeros();
         record.cells =
             site.space.resident(context, u64::from(records) * size_of::<LaneRecord>() as u64, 4)?;
@@ -101,13 +101,13 @@ impl Pack {
 
     #[inline(never)]
     fn start_pass(&mut self, site: &mut Site, context: &mut Context, pass: Pass) -> Outcome {
-        let (parts, record) = (&site.field.opener.parts, &site.field.record);
+        let (streams, record) = (&site.field.opener.streams, &site.field.record);
         (self.pass, self.reached, self.to) = (pass, Reached::START, ValueType::I32);
         let mut source = *match self.part {
-            Part::Presence => &parts.presence,
-            Part::ElementPresence => &parts.element_presence,
-            Part::ArrayEnds | Part::TextEnds => &parts.lengths,
-            Part::Values => &parts.values,
+            Part::Presence => &streams.presence,
+            Part::ElementPresence => &streams.element_presence,
+            Part::ArrayEnds | Part::TextEnds => &streams.lengths,
+            Part::Values => &streams.values,
         };
         if self.part == Part::TextEnds {
             source.stream.open_zeroes(record.entries);
@@ -132,7 +132,7 @@ impl Pack {
     }
 
     fn dictionary_size(field: &OpenField) -> u32 {
-        let values = &field.opener.parts.values;
+        let values = &field.opener.streams.values;
         values.entries.wrapping_mul(values.element.raw_size().certain() as u32)
     }
 
@@ -351,7 +351,7 @@ impl Pack {
     ) -> Outcome<Progress> {
         let (size, done) = (Self::dictionary_size(&site.field), self.reached.done);
         let count = (size - done).min(8 * CHUNK as u32);
-        let start = site.field.opener.parts.values.entries_at + done;
+        let start = site.field.opener.streams.values.entries_at + done;
         let entries = part(block.bytes, start as usize, count as usize).or_internal(context)?;
         put_bytes(site.arena.free_bytes(), site.field.record.entries_at + done, entries)
             .or_internal(context)?;

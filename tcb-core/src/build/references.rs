@@ -69,7 +69,7 @@ impl Checking<'_> {
     fn step(&mut self, context: &mut Context, window: &mut Window) -> Outcome<Progress> {
         let Self { source, target, allows_none, entries } = self;
         if target.key.field_count != 1 {
-            return Err(context.fail_with(ErrorKind::BadSchema));
+            return Err(context.fail_without_figures(ErrorKind::BadSchema));
         }
         if !source.lead().can_refer() || entries.is_done(source) {
             return Ok(Progress::Done);

@@ -6,9 +6,9 @@ use crate::wire::{Context, Failed, Outcome};
 
 /// Refuses the schema, because of the field with this tag or of none.
 #[cold]
-pub fn bad(context: &mut Context, tag: u32) -> Failed {
+pub fn fail_on_schema(context: &mut Context, tag: u32) -> Failed {
     context.error.tag = tag;
-    context.fail_with(ErrorKind::BadSchema)
+    context.fail_without_figures(ErrorKind::BadSchema)
 }
 
 /// Returns the numbers of fields and keys, and the size of a row.
@@ -20,7 +20,7 @@ pub fn check_counts(
     let row_size = if layout == Layout::Rows { schema.row_size() } else { 0 };
     match (schema.field_count().try_into(), schema.key_count().try_into(), i32::try_from(row_size)) {
         (Ok(fields), Ok(keys), Ok(row_size)) => Ok((fields, keys, row_size as u32)),
-        _ => Err(bad(context, 0)),
+        _ => Err(fail_on_schema(context, 0)),
     }
 }
 
@@ -35,7 +35,7 @@ pub fn check_fields(
 ) -> Outcome {
     let mut taken = 0;
     for index in 0..schema.field_count() {
-        let field = schema.field(index).ok_or_else(|| bad(context, 0))?;
+        let field = schema.field(index).ok_or_else(|| fail_on_schema(context, 0))?;
         let (of, cell) = (field.of, field.of.cell(pointer));
         let (start, end) = (field.offset, field.offset.saturating_add(cell.size as usize));
         let legal = (1..=i32::MAX as u32).contains(&field.tag)
@@ -53,7 +53,7 @@ pub fn check_fields(
                 && (start >= taken || (0..index).all(apart))
         };
         if !legal || !row_size.is_none_or(placed) {
-            return Err(bad(context, field.tag));
+            return Err(fail_on_schema(context, field.tag));
         }
         taken = taken.max(end);
     }
@@ -62,8 +62,9 @@ pub fn check_fields(
 
 /// Finds a key's fields among those of `schema`.
 pub fn check_key(context: &mut Context, key: Option<Key>, schema: &dyn Describe) -> Outcome<KeyRecord> {
-    let key =
-        key.filter(|key| (1..=Key::MAX_FIELDS).contains(&key.tags.len())).ok_or_else(|| bad(context, 0))?;
+    let key = key
+        .filter(|key| (1..=Key::MAX_FIELDS).contains(&key.tags.len()))
+        .ok_or_else(|| fail_on_schema(context, 0))?;
     let mut fields = [0u16; Key::MAX_FIELDS];
     for (number, &tag) in fields.iter_mut().zip(key.tags) {
         let of = loop {
@@ -72,11 +73,11 @@ pub fn check_key(context: &mut Context, key: Option<Key>, schema: &dyn Describe)
                 Some(_) if usize::from(*number) + 1 < schema.field_count().min(u16::MAX.into()) => {
                     *number += 1
                 }
-                _ => return Err(bad(context, tag)),
+                _ => return Err(fail_on_schema(context, tag)),
             }
         };
         if of.array && key.tags.len() > 1 || of.value.is_float() && !key.ordered {
-            return Err(bad(context, tag));
+            return Err(fail_on_schema(context, tag));
         }
     }
     Ok(KeyRecord::new(&key, fields))

@@ -3,7 +3,7 @@
 use bytemuck::{Zeroable, must_cast_slice_mut};
 
 use super::dictionary::Dictionary;
-use super::opener::Parts;
+use super::opener::Streams;
 use crate::kernels::{WINDOW, as_text, head};
 use crate::terms::format::ColumnType;
 use crate::terms::{ErrorKind, Result, Value, ValueType};
@@ -46,25 +46,25 @@ impl Shape {
 #[derive(Clone, Debug)]
 pub struct Cursor<'f> {
     column: Column<'f>,
-    parts: Parts,
+    streams: Streams,
     of: ColumnType,
 }
 
 impl<'f> Cursor<'f> {
-    pub(super) fn new(column: Column<'f>, parts: Parts, of: ColumnType) -> Self {
-        Self { column, parts, of }
+    pub(super) fn new(column: Column<'f>, streams: Streams, of: ColumnType) -> Self {
+        Self { column, streams, of }
     }
 
     /// How many values are still to come.
     pub fn values_left(&self) -> usize {
-        self.parts.values.stream.left as usize
+        self.streams.values.stream.left as usize
     }
 
     /// Reads values, or for strings their codes.
     pub fn read<T: Value>(&mut self, out: &mut [T]) -> Result<usize> {
         self.reading(|block, context, cursor| {
             cursor.check(context, T::TYPE)?;
-            read(block, context, &mut cursor.parts.values, out)
+            read(block, context, &mut cursor.streams.values, out)
         })
     }
 
@@ -79,9 +79,9 @@ impl<'f> Cursor<'f> {
         self.reading(|block, context, cursor| {
             let stream = match shape {
                 None => cursor.values_as(context, to)?,
-                Some(Shape::Presence) => &mut cursor.parts.presence,
-                Some(Shape::Lengths) => &mut cursor.parts.lengths,
-                Some(Shape::ElementPresence) => &mut cursor.parts.element_presence,
+                Some(Shape::Presence) => &mut cursor.streams.presence,
+                Some(Shape::Lengths) => &mut cursor.streams.lengths,
+                Some(Shape::ElementPresence) => &mut cursor.streams.element_presence,
             };
             stream.read(block, context, to, out)
         })
@@ -91,9 +91,9 @@ impl<'f> Cursor<'f> {
     fn values_as(&mut self, context: &mut Context, to: ValueType) -> Outcome<&mut Values> {
         self.check(context, to)?;
         if to == ValueType::Str || to.is_narrow() {
-            return Err(context.fail_with(ErrorKind::Misuse));
+            return Err(context.fail_without_figures(ErrorKind::Misuse));
         }
-        Ok(&mut self.parts.values)
+        Ok(&mut self.streams.values)
     }
 
     /// Reads strings as views, given this column's dictionary.
@@ -107,7 +107,7 @@ impl<'f> Cursor<'f> {
     {
         self.reading(|block, context, cursor| {
             cursor.check(context, ValueType::Str)?;
-            let values = &mut cursor.parts.values;
+            let values = &mut cursor.streams.values;
             let out = head(out, values.stream.left as usize);
             if dictionary.len() == values.entries as usize {
                 look_up(block, context, values, dictionary, out)?;
@@ -115,7 +115,7 @@ impl<'f> Cursor<'f> {
                 out.iter_mut()
                     .try_for_each(|slot| next_raw(block, context, values).map(|text| *slot = text.into()))?;
             } else {
-                return Err(context.fail_with(ErrorKind::Misuse));
+                return Err(context.fail_without_figures(ErrorKind::Misuse));
             }
             Ok(out.len())
         })
@@ -131,13 +131,13 @@ impl<'f> Cursor<'f> {
     /// [`read_run`](Self::read_run) for a type chosen at run time. Returns the length, which is 0 at the end.
     pub fn read_run_bytes(&mut self, to: ValueType, value: &mut [u8]) -> Result<usize> {
         self.reading(|block, context, cursor| {
-            let (held, before) = (value.len(), cursor.parts.values.stream);
+            let (held, before) = (value.len(), cursor.streams.values.stream);
             let too_small = || context.fail_sized(ErrorKind::BufferTooSmall, held, to.size());
             let value = value.get_mut(..to.size()).ok_or_else(too_small)?;
             if cursor.values_as(context, to)?.read(block, context, to, value)? == 0 {
                 return Ok(0);
             }
-            let stream = &mut cursor.parts.values.stream;
+            let stream = &mut cursor.streams.values.stream;
             stream
                 .skip_repeats(block, context)
                 .map(|repeats| repeats as usize + 1)
@@ -147,17 +147,17 @@ impl<'f> Cursor<'f> {
 
     /// Reads the lengths of an array column's rows.
     pub fn read_lengths(&mut self, out: &mut [u32]) -> Result<usize> {
-        self.reading(|block, context, cursor| read(block, context, &mut cursor.parts.lengths, out))
+        self.reading(|block, context, cursor| read(block, context, &mut cursor.streams.lengths, out))
     }
 
     /// Reads whether each row is present.
     pub fn read_presence(&mut self, out: &mut [bool]) -> Result<usize> {
-        self.reading(|block, context, cursor| read(block, context, &mut cursor.parts.presence, out))
+        self.reading(|block, context, cursor| read(block, context, &mut cursor.streams.presence, out))
     }
 
     /// Reads whether each element is present.
     pub fn read_element_presence(&mut self, out: &mut [bool]) -> Result<usize> {
-        self.reading(|block, context, cursor| read(block, context, &mut cursor.parts.element_presence, out))
+        self.reading(|block, context, cursor| read(block, context, &mut cursor.streams.element_presence, out))
     }
 
     /// The three reads above, for a stream chosen at run time. `out` is aligned for its items.
@@ -176,7 +176,7 @@ impl<'f> Cursor<'f> {
     }
 
     fn check(&self, context: &mut Context, to: ValueType) -> Outcome {
-        let entries = self.parts.values.entries;
+        let entries = self.streams.values.entries;
         if !to.accepts(self.of.element) {
             let mut wanted = self.of;
             wanted.element = to.element();

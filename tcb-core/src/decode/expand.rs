@@ -20,7 +20,7 @@ pub enum Strings {
 }
 
 impl Strings {
-    pub(crate) fn mode(self, lists: &Lists) -> Mode {
+    pub(crate) fn mode(self, lists: &StringLists) -> Mode {
         if self != Self::Copied && lists.entries.is_plain() { Mode::Borrow } else { Mode::Expand }
     }
 }
@@ -35,7 +35,7 @@ pub struct Buffers<'a, 's> {
 
 /// The lists of a string column.
 #[derive(Clone, Copy, Debug)]
-pub struct Lists {
+pub struct StringLists {
     pub entries: List,
     pub segments: List,
     /// The size of the segments once expanded.
@@ -43,7 +43,7 @@ pub struct Lists {
     pub text_limit: u32,
 }
 
-impl Lists {
+impl StringLists {
     pub const NONE: Self = Self { entries: List::NONE, segments: List::NONE, segment_text: 0, text_limit: 0 };
 
     /// The scratch that walking the entries takes.
@@ -62,17 +62,17 @@ impl Lists {
 /// A walk over the lists, which counts their text, checks it or writes it.
 #[derive(Clone, Copy, Debug)]
 pub struct Expand {
-    pub lists: Lists,
+    pub lists: StringLists,
     pub(super) walk: Walk,
     pub(super) mode: Mode,
 }
 
 impl Expand {
-    pub const IDLE: Self = Self { lists: Lists::NONE, walk: Walk::IDLE, mode: Mode::Count };
+    pub const IDLE: Self = Self { lists: StringLists::NONE, walk: Walk::IDLE, mode: Mode::Count };
 
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn start(&mut self, mode: Mode) {
-        let Lists { segments, entries, .. } = &self.lists;
+        let StringLists { segments, entries, .. } = &self.lists;
         self.walk.start(if segments.count > 0 { segments } else { entries });
         self.mode = mode;
     }

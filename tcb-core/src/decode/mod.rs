@@ -13,6 +13,6 @@ pub use cursor::{Cursor, Run, Shape};
 pub use dictionary::Dictionary;
 pub(crate) use expand::Buffers;
 pub use expand::Strings;
-pub(crate) use opener::{Opener, Parts, Stage};
+pub(crate) use opener::{Opener, Stage, Streams};
 pub use plan::{Encodings, Needs, Plan};
 pub use steps::{Expansion, Measuring};

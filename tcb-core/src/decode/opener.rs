@@ -10,7 +10,7 @@ use crate::wire::{Block, Column, Context, List, ListKind, Mode, Outcome, Sink, S
 /// A column's streams, each at its next value. Those that the column lacks are empty.
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
-pub struct Parts {
+pub struct Streams {
     pub values: Values,
     pub lengths: Values,
     pub presence: Values,
@@ -43,13 +43,13 @@ pub struct Opener {
     /// The values: rows, or the sum of the arrays' lengths.
     pub count: u32,
     /// Until the values are opened, their stream passes over each earlier part; the next starts where it ends.
-    pub parts: Parts,
+    pub streams: Streams,
     pub dictionary: Expand,
 }
 
 impl Opener {
     pub const IDLE: Self = Self {
-        parts: Parts {
+        streams: Streams {
             presence: Values::EMPTY,
             element_presence: Values::EMPTY,
             lengths: Values::EMPTY,
@@ -65,7 +65,7 @@ impl Opener {
     #[inline(never)]
     pub fn start(&mut self, context: &mut Context, column: &Column) -> Outcome {
         self.reset(column.checked_type(context)?, column.rows);
-        self.parts.values.encoding = column.encoding_for(context, self.of)?;
+        self.streams.values.encoding = column.encoding_for(context, self.of)?;
         self.dictionary.lists.text_limit = column.options.limits.text_bytes;
         Ok(())
     }
@@ -73,9 +73,9 @@ impl Opener {
     /// Stands in for a column that the file lacks: every row is zero, empty or absent.
     pub fn start_with_nothing(&mut self, of: ColumnType, rows: u32) {
         self.reset(of, rows);
-        self.parts.presence.stream.open_zeroes(rows);
-        self.parts.lengths.stream.open_zeroes(rows);
-        self.parts.values.stream.open_zeroes(self.count);
+        self.streams.presence.stream.open_zeroes(rows);
+        self.streams.lengths.stream.open_zeroes(rows);
+        self.streams.values.stream.open_zeroes(self.count);
         self.stage = if of.element == Element::String { Stage::AwaitingBuffers } else { Stage::Open };
     }
 
@@ -83,7 +83,7 @@ impl Opener {
     fn reset(&mut self, of: ColumnType, rows: u32) {
         *self = Self::IDLE;
         (self.of, self.count) = (of, if of.array { 0 } else { rows });
-        let Parts { presence, element_presence, values, .. } = &mut self.parts;
+        let Streams { presence, element_presence, values, .. } = &mut self.streams;
         (presence.element, element_presence.element, values.element) =
             (Element::Bool, Element::Bool, of.element);
     }
@@ -97,7 +97,7 @@ impl Opener {
     /// Whether an open column is one run that goes up by one, which makes it a key without a look at its values.
     pub fn counts_up(&self, context: &mut Context, column: &Column) -> bool {
         let is_plain_i32 = self.of == ColumnType::scalar(Element::I32);
-        is_plain_i32 && self.parts.values.stream.counts_up(&column.block, context)
+        is_plain_i32 && self.streams.values.stream.counts_up(&column.block, context)
     }
 
     pub fn step(&mut self, context: &mut Context, column: &Column, buffers: &mut Buffers) -> Outcome {
@@ -108,7 +108,7 @@ impl Opener {
             Stage::Dictionary if !self.dictionary.is_done() => self.dictionary.step(block, context, buffers),
             Stage::Dictionary => {
                 self.stage = Stage::Open;
-                self.dictionary.open_indexes(block, context, &mut self.parts.values)
+                self.dictionary.open_indexes(block, context, &mut self.streams.values)
             }
             _ => self.find_next_stream(context, column),
         }
@@ -117,8 +117,8 @@ impl Opener {
     fn find_next_stream(&mut self, context: &mut Context, column: &Column) -> Outcome {
         let block = &column.block;
         let limit = column.options.limits.elements;
-        let passing: &mut Stream = &mut self.parts.values.stream;
-        if let Some(lengths) = passing.survey(block, context)? {
+        let passing: &mut Stream = &mut self.streams.values.stream;
+        if let Some(lengths) = passing.pass_over(block, context)? {
             if lengths > 0 {
                 self.count = within_limit(context, lengths + u64::from(self.count), limit)?;
             }
@@ -129,21 +129,21 @@ impl Opener {
         let (next, opened) = match self.stage {
             Stage::Presence if self.of.nullable => {
                 passing.open_packed(block, context, at, column.rows, 1)?;
-                (Stage::ElementPresence, &mut self.parts.presence)
+                (Stage::ElementPresence, &mut self.streams.presence)
             }
             Stage::Presence | Stage::ElementPresence if self.of.element_nullable => {
                 let total = block.count(context, &mut at)?;
                 let total = within_limit(context, total.into(), limit)?;
                 passing.open_packed(block, context, at, total, 1)?;
-                (Stage::Lengths, &mut self.parts.element_presence)
+                (Stage::Lengths, &mut self.streams.element_presence)
             }
             Stage::Presence | Stage::ElementPresence | Stage::Lengths if self.of.array => {
                 self.open_lengths(block, context, at, column)?;
-                (Stage::Values, &mut self.parts.lengths)
+                (Stage::Values, &mut self.streams.lengths)
             }
             _ => return self.open_values(block, context, at),
         };
-        (self.stage, opened.stream) = (next, self.parts.values.stream);
+        (self.stage, opened.stream) = (next, self.streams.values.stream);
         Ok(())
     }
 
@@ -154,7 +154,7 @@ impl Opener {
         mut at: u32,
         column: &Column,
     ) -> Outcome {
-        let Values { element, encoding, stream: passing, .. } = &mut self.parts.values;
+        let Values { element, encoding, stream: passing, .. } = &mut self.streams.values;
         let separate = *encoding == Encoding::Array;
         if separate {
             *encoding = block.encoding(context, &mut at, element.encodings())?;
@@ -172,18 +172,18 @@ impl Opener {
 
     fn open_values(&mut self, block: &Block, context: &mut Context, mut at: u32) -> Outcome {
         let Expand { lists, walk, .. } = &mut self.dictionary;
-        let (Values { element, encoding, .. }, count) = (self.parts.values, self.count);
-        let declared = self.parts.element_presence.stream.left;
+        let (Values { element, encoding, .. }, count) = (self.streams.values, self.count);
+        let declared = self.streams.element_presence.stream.left;
         if self.of.element_nullable && declared != count {
             return Err(context.fail_expecting(ErrorKind::ElementTotal, at, declared as i32, count));
         }
-        let interleaved = self.parts.lengths.stream.is_row_lengths();
+        let interleaved = self.streams.lengths.stream.is_row_lengths();
         if interleaved {
             // Passing over the lengths has passed over the values too.
             block.ends_at(context, at)?;
-            at = self.parts.lengths.stream.at();
+            at = self.streams.lengths.stream.at();
         }
-        let values = &mut self.parts.values;
+        let values = &mut self.streams.values;
         let kind = match encoding {
             Encoding::DictFront | Encoding::DictFrontRle => ListKind::Front,
             Encoding::DictSeg | Encoding::DictSegRle => ListKind::Segments,

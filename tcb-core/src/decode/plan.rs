@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::dictionary::Dictionary;
 use super::expand::{Buffers, Expand, Strings};
-use super::opener::{Opener, Parts, Stage};
+use super::opener::{Opener, Stage, Streams};
 use crate::kernels::head;
 use crate::terms::format::{ColumnType, Encoding};
 use crate::terms::{Error, ErrorKind, Result, Value, ValueType};
@@ -103,7 +103,7 @@ impl<'f> Plan<'f> {
     /// Its sizes. Only `entries` and `text` depend on `strings`.
     #[inline]
     pub fn needs(&self, strings: Strings) -> Needs {
-        let Parts { values, presence, element_presence, .. } = &self.opener.parts;
+        let Streams { values, presence, element_presence, .. } = &self.opener.streams;
         let [entries, text, scratch] = self.dictionary_needs(strings);
         Needs {
             values: values.stream.left as usize,
@@ -118,7 +118,7 @@ impl<'f> Plan<'f> {
 
     fn dictionary_needs(&self, strings: Strings) -> [usize; 3] {
         let (lists, mode) = (&self.opener.dictionary.lists, strings.mode(&self.opener.dictionary.lists));
-        let streamed = strings == Strings::Streamed && self.opener.parts.values.stream.is_raw_strings();
+        let streamed = strings == Strings::Streamed && self.opener.streams.values.stream.is_raw_strings();
         let entries = if streamed { 0 } else { lists.entries.count };
         let spans = u64::from(entries) * size_of::<Span>() as u64;
         let text = if mode == Mode::Expand { self.opener.dictionary.walk.end } else { 0 };
@@ -128,7 +128,7 @@ impl<'f> Plan<'f> {
 
     /// The encodings inside its block.
     pub fn encodings(&self) -> Encodings {
-        let Parts { presence, element_presence, lengths, values } = &self.opener.parts;
+        let Streams { presence, element_presence, lengths, values } = &self.opener.streams;
         let separate = self.column.encoding() == Ok(Encoding::Array) && self.column.fixed_length().is_none();
         let nested = matches!(values.encoding, Encoding::Whole | Encoding::Bitpack);
         Encodings {
@@ -142,7 +142,7 @@ impl<'f> Plan<'f> {
 
     /// A cursor at the first row, for decoding in batches.
     pub fn cursor(&self) -> Cursor<'f> {
-        Cursor::new(self.column, self.opener.parts, self.opener.of)
+        Cursor::new(self.column, self.opener.streams, self.opener.of)
     }
 
     /// Makes the dictionary in `memory`, and checks all its text. It is empty unless the column holds strings.
@@ -180,7 +180,7 @@ impl<'f> Plan<'f> {
 
     /// Decodes all values, or for strings their codes. An absent row or element has a value too.
     pub fn decode<'o, T: Value>(&self, out: &'o mut [T]) -> Result<&'o mut [T]> {
-        let out = self.fit(out, self.opener.parts.values.stream.left as usize)?;
+        let out = self.fit(out, self.opener.streams.values.stream.left as usize)?;
         self.cursor().read(out)?;
         Ok(out)
     }
@@ -194,7 +194,7 @@ impl<'f> Plan<'f> {
     where
         'f: 'a,
     {
-        let out = self.fit(out, self.opener.parts.values.stream.left as usize)?;
+        let out = self.fit(out, self.opener.streams.values.stream.left as usize)?;
         self.cursor().read_strs(dictionary, out)?;
         Ok(out)
     }
@@ -204,7 +204,7 @@ impl<'f> Plan<'f> {
         let out = self.fit(out, if self.opener.of.array { self.column.rows() + 1 } else { 0 })?;
         if let Some((first, ends)) = out.split_first_mut() {
             *first = 0;
-            self.read(self.opener.parts.lengths, ValueType::I32, bytemuck::must_cast_slice_mut(ends))?;
+            self.read(self.opener.streams.lengths, ValueType::I32, bytemuck::must_cast_slice_mut(ends))?;
             self.column.options.kernels.prefix_sum(ends, 0);
         }
         Ok(out)
@@ -212,12 +212,12 @@ impl<'f> Plan<'f> {
 
     /// Decodes the bitmap of rows: lowest bit first, 1 for present, and 0 after the last row.
     pub fn decode_presence<'o>(&self, out: &'o mut [u8]) -> Result<&'o mut [u8]> {
-        self.decode_bitmap(self.opener.parts.presence, out)
+        self.decode_bitmap(self.opener.streams.presence, out)
     }
 
     /// Decodes the bitmap of elements, in the same form.
     pub fn decode_element_presence<'o>(&self, out: &'o mut [u8]) -> Result<&'o mut [u8]> {
-        self.decode_bitmap(self.opener.parts.element_presence, out)
+        self.decode_bitmap(self.opener.streams.element_presence, out)
     }
 
     fn decode_bitmap<'o>(&self, mut bitmap: Values, out: &'o mut [u8]) -> Result<&'o mut [u8]> {

@@ -92,7 +92,7 @@ impl<'f, 'a> FieldSchedule<'f, 'a> {
         (self.purpose, self.site.space.dry) = (purpose, purpose == Purpose::MeasureFields);
         context.turn_to(0, 0);
         if purpose == Purpose::Load && self.site.settings.pointer != PointerWidth::NATIVE {
-            return Err(context.fail_with(ErrorKind::Misuse));
+            return Err(context.fail_without_figures(ErrorKind::Misuse));
         }
         directory::begin(&mut self.site, context, schema, self.shapes)
     }
@@ -237,5 +237,9 @@ impl<'f, 'a> FieldSchedule<'f, 'a> {
 
 /// Fails unless `COMPACT` fits the layout.
 pub fn check_layout<const COMPACT: bool>(context: &mut Context, layout: Layout) -> Outcome {
-    if COMPACT == (layout == Layout::Compact) { Ok(()) } else { Err(context.fail_with(ErrorKind::Misuse)) }
+    if COMPACT == (layout == Layout::Compact) {
+        Ok(())
+    } else {
+        Err(context.fail_without_figures(ErrorKind::Misuse))
+    }
 }

@@ -9,7 +9,7 @@ use crate::kernels::{SMALL, head};
 use crate::terms::{Key, ValueType};
 
 /// Room for the parts of one key.
-pub type Parts<'a> = [KeyPart<'a>; Key::MAX_FIELDS];
+pub type KeyParts<'a> = [KeyPart<'a>; Key::MAX_FIELDS];
 
 /// What a key is made of. Where this is a constant, the compiler leaves out the questions about types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub struct KeyFields<'a> {
 }
 
 impl<'a> KeyFields<'a> {
-    pub const NO_PARTS: Parts<'a> = [KeyPart::Int(0); Key::MAX_FIELDS];
+    pub const NO_PARTS: KeyParts<'a> = [KeyPart::Int(0); Key::MAX_FIELDS];
 
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
@@ -89,7 +89,7 @@ impl<'a> KeyFields<'a> {
 
     /// Reads the key of a value into `room`.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub fn parts<'r>(&self, value: u32, room: &'r mut Parts<'a>) -> &'r [KeyPart<'a>] {
+    pub fn parts<'r>(&self, value: u32, room: &'r mut KeyParts<'a>) -> &'r [KeyPart<'a>] {
         for (part, field) in room.iter_mut().zip(self.all()) {
             *part = field.part(value);
         }
@@ -103,7 +103,7 @@ impl<'a> KeyFields<'a> {
         makeup: Makeup,
         value: u32,
         word: i64,
-        room: &'r mut Parts<'a>,
+        room: &'r mut KeyParts<'a>,
     ) -> &'r [KeyPart<'a>] {
         room[0] = match makeup {
             Makeup::Integer => KeyPart::Int(word),

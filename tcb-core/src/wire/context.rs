@@ -77,7 +77,7 @@ impl Context {
     /// Records an error that has no figures.
     #[cold]
     #[inline(never)]
-    pub fn fail_with(&mut self, kind: ErrorKind) -> Failed {
+    pub fn fail_without_figures(&mut self, kind: ErrorKind) -> Failed {
         self.fail_sized(kind, 0, 0)
     }
 
@@ -91,7 +91,7 @@ impl Context {
     #[cfg_attr(debug_assertions, track_caller)]
     pub fn fail_internally(&mut self) -> Failed {
         debug_assert!(false, "an impossible state");
-        self.fail_with(ErrorKind::Internal)
+        self.fail_without_figures(ErrorKind::Internal)
     }
 
     /// The outcome as callers get it.
@@ -105,7 +105,7 @@ impl Context {
         if bytes.is_empty() {
             return Ok(&mut []);
         }
-        bytemuck::try_cast_slice_mut(bytes).map_err(|_| self.fail_with(ErrorKind::Misuse))
+        bytemuck::try_cast_slice_mut(bytes).map_err(|_| self.fail_without_figures(ErrorKind::Misuse))
     }
 }
 

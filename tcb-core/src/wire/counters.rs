@@ -128,14 +128,14 @@ impl Counters {
     }
 
     /// Passes over some values without expanding runs, and returns their sum if they are `lengths`.
-    pub fn survey(&mut self, block: &Block, context: &mut Context, lengths: bool) -> Outcome<u64> {
+    pub fn pass_over(&mut self, block: &Block, context: &mut Context, lengths: bool) -> Outcome<u64> {
         let mut total = 0u64;
         context.spend(32);
         if !SMALL
             && self.run == 0
             && self.left > LONG_RUN
             && !(self.runs && self.at_long_run(block))
-            && let Some(total) = self.survey_many(block, context.kernels, lengths)
+            && let Some(total) = self.pass_over_many(block, context.kernels, lengths)
         {
             context.spend(WINDOW);
             return Ok(total);
@@ -160,7 +160,7 @@ impl Counters {
     }
 
     /// The same on the kernels. It does nothing, and leaves the error to be found, if anything is wrong.
-    fn survey_many(&mut self, block: &Block, kernels: Kernels, lengths: bool) -> Option<u64> {
+    fn pass_over_many(&mut self, block: &Block, kernels: Kernels, lengths: bool) -> Option<u64> {
         let (mut window, rest) = ([0; WINDOW], block.rest(self.at));
         let (read, count) =
             kernels.counters(rest, head(&mut window, (self.left as usize) << u32::from(self.runs)));

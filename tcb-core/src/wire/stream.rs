@@ -390,7 +390,7 @@ impl Stream {
         context: &mut Context,
     ) -> Outcome<Option<&'f [u8]>> {
         if self.source != Source::Strings {
-            return Err(context.fail_with(ErrorKind::Misuse));
+            return Err(context.fail_without_figures(ErrorKind::Misuse));
         }
         if self.open_row(block, context)? == 0 {
             return Ok(None);
@@ -412,7 +412,7 @@ impl Stream {
 
     /// Moves a bitmap or an array's lengths toward their end, at the cost of their bytes.
     /// Returns the sum of the lengths passed, or none once `at` is the end.
-    pub fn survey(&mut self, block: &Block, context: &mut Context) -> Outcome<Option<u64>> {
+    pub fn pass_over(&mut self, block: &Block, context: &mut Context) -> Outcome<Option<u64>> {
         Ok(match self.source {
             Source::RowLengths if self.left > 0 || self.row_left > 0 => {
                 let mut lengths = [0; WINDOW];
@@ -421,7 +421,7 @@ impl Stream {
             }
             Source::Counters | Source::PackedCounters if self.counters.left > 0 => {
                 let are_lengths = self.source == Source::Counters;
-                let sum = self.counters.survey(block, context, are_lengths)?;
+                let sum = self.counters.pass_over(block, context, are_lengths)?;
                 Some(if are_lengths { sum } else { 0 })
             }
             Source::Packed => {

@@ -26,12 +26,12 @@ impl Insert {
         let are_integers = fields.all().iter().all(|field| field.record.of.value.is_integer());
         match fields.makeup() {
             Makeup::Integer if !SMALL => self.add(context, batch, bench, OneInteger(*fields.lead())),
-            Makeup::Text if !SMALL => self.add(context, batch, bench, Parts::<true> { fields, key_limit }),
+            Makeup::Text if !SMALL => self.add(context, batch, bench, AnyKey::<true> { fields, key_limit }),
             _ if !SMALL && are_integers => {
                 hash_integers(fields, batch);
                 self.add(context, batch, bench, HashedIntegers(fields))
             }
-            _ => self.add(context, batch, bench, Parts::<false> { fields, key_limit }),
+            _ => self.add(context, batch, bench, AnyKey::<false> { fields, key_limit }),
         }
     }
 
@@ -141,12 +141,12 @@ impl Keys for HashedIntegers<'_> {
 }
 
 /// Any key, or one that is a single string.
-struct Parts<'k, const IS_TEXT: bool> {
+struct AnyKey<'k, const IS_TEXT: bool> {
     fields: &'k KeyFields<'k>,
     key_limit: u32,
 }
 
-impl<const IS_TEXT: bool> Keys for Parts<'_, IS_TEXT> {
+impl<const IS_TEXT: bool> Keys for AnyKey<'_, IS_TEXT> {
     #[inline(always)]
     fn hash(&self, context: &mut Context, entry: Entry) -> Outcome<u64> {
         let (makeup, mut room) = (if IS_TEXT { Makeup::Text } else { Makeup::Any }, KeyFields::NO_PARTS);

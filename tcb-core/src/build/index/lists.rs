@@ -19,9 +19,9 @@ use crate::kernels::{CHUNK, SMALL, head};
 use crate::view::Index;
 use crate::wire::{Context, OrInternal, Outcome};
 
-/// The shape of a key's lists.
+/// How a key's lists of rows are laid out.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Lists {
+pub struct RowLists {
     pub groups: u32,
     pub has_stamps: bool,
     /// Every row has one entry, and the groups follow the rows' order. A place is then its own row.
@@ -29,14 +29,14 @@ pub struct Lists {
 }
 
 /// The lists, cut apart.
-struct Words<'m> {
+struct ListMemory<'m> {
     starts: &'m mut [u32],
     stamps: &'m mut [u32],
     rows: &'m mut [u32],
 }
 
 /// Each fails if an entry has no group.
-impl Words<'_> {
+impl ListMemory<'_> {
     /// Whether the group has not just had this stamp, which it now gets.
     #[inline(always)]
     fn stamp(&mut self, group: usize, stamp: u32) -> bool {
@@ -67,27 +67,27 @@ impl Words<'_> {
 
     /// Runs `work` in a copy of its own for lists without stamps, which is then a tighter loop.
     #[inline(always)]
-    fn run(mut self, work: impl Fn(&mut Words) -> Option<()>) -> Option<()> {
+    fn run(mut self, work: impl Fn(&mut ListMemory) -> Option<()>) -> Option<()> {
         if !SMALL && self.stamps.is_empty() {
-            work(&mut Words { stamps: &mut [], ..self })
+            work(&mut ListMemory { stamps: &mut [], ..self })
         } else {
             work(&mut self)
         }
     }
 }
 
-impl Lists {
+impl RowLists {
     /// The bytes before the rows.
     pub fn size(&self) -> u64 {
         4 * (u64::from(self.groups) * (1 + u64::from(self.has_stamps)) + 2)
     }
 
-    fn words<'m>(&self, context: &mut Context, memory: &'m mut [u8]) -> Outcome<Words<'m>> {
+    fn cut<'m>(&self, context: &mut Context, memory: &'m mut [u8]) -> Outcome<ListMemory<'m>> {
         let groups = self.groups as usize;
         let (starts, rest) = items(context, memory)?.split_at_mut_checked(groups + 2).or_internal(context)?;
         let (stamps, rows) =
             rest.split_at_mut_checked(if self.has_stamps { groups } else { 0 }).or_internal(context)?;
-        Ok(Words { starts, stamps, rows })
+        Ok(ListMemory { starts, stamps, rows })
     }
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
@@ -96,18 +96,18 @@ impl Lists {
             return Ok(Verdict::Duplicate(value));
         }
         let behind = if self.in_row_order { 1 } else { 2 };
-        let counted = self.words(context, bench.memory)?.run(
+        let counted = self.cut(context, bench.memory)?.run(
             #[inline(always)]
-            |words| words.count(groups, behind),
+            |memory| memory.count(groups, behind),
         );
         counted.map(|()| Verdict::Working).or_internal(context)
     }
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
     pub fn place(&self, context: &mut Context, bench: &mut Bench, groups: &Batch) -> Outcome<Verdict> {
-        let placed = self.words(context, bench.memory)?.run(
+        let placed = self.cut(context, bench.memory)?.run(
             #[inline(always)]
-            |words| words.place(groups),
+            |memory| memory.place(groups),
         );
         placed.map(|()| Verdict::Working).or_internal(context)
     }
@@ -142,9 +142,9 @@ pub struct Sum {
 }
 
 impl Sum {
-    pub fn step(&mut self, lists: &Lists, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
+    pub fn step(&mut self, lists: &RowLists, context: &mut Context, bench: &mut Bench) -> Outcome<Verdict> {
         let rest =
-            lists.words(context, bench.memory)?.starts.get_mut(self.done as usize..).or_internal(context)?;
+            lists.cut(context, bench.memory)?.starts.get_mut(self.done as usize..).or_internal(context)?;
         let (is_last, counts) = (rest.len() <= CHUNK, head(rest, CHUNK));
         context.spend(counts.len());
         self.done += counts.len() as u32;

@@ -3,7 +3,7 @@
 //! ```text
 //!            +-> ids that count up: done
 //!            +-> few integers, many rows each -------------------+
-//! survey  ---+---------------------+-> mark -> rank --------------+-> count -> sum -> place
+//! census  ---+---------------------+-> mark -> rank --------------+-> count -> sum -> place
 //!            +-> extents -> allot -+                              |   (only for lists that
 //!            |                | no clusters                       |    would not just count up)
 //!            +----------------+-> insert -------------------------+
@@ -14,6 +14,7 @@
 //! A key of several fields first tries to `share` the index of a key on its first field.
 
 mod bitmap;
+mod census;
 mod duplicate;
 mod hashed;
 mod job;
@@ -22,7 +23,6 @@ mod pages;
 mod pass;
 mod shared;
 mod sorted;
-mod survey;
 
 pub use job::Indexing;
 pub(super) use pass::check_size;

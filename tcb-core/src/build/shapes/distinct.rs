@@ -64,30 +64,30 @@ impl Distinct {
     }
 
     /// Takes one step.
-    pub(super) fn check_sets(&mut self, site: &mut Stored, context: &mut Context) -> Outcome<Progress> {
+    pub(super) fn check_sets(&mut self, stored: &mut Stored, context: &mut Context) -> Outcome<Progress> {
         if !core::mem::replace(&mut self.has_scratch, true) {
-            site.space.temporary(context, 4 * u64::from(site.longest_set), 0)?;
-            return Ok(Progress::done_if(site.space.dry));
+            stored.space.temporary(context, 4 * u64::from(stored.longest_set), 0)?;
+            return Ok(Progress::done_if(stored.space.dry));
         }
         let Regions { image, scratch, .. } =
-            site.space.regions(site.arena.free_bytes()).or_internal(context)?;
+            stored.space.regions(stored.arena.free_bytes()).or_internal(context)?;
         // SAFETY: this job runs once the directory and all fields are written.
         #[allow(unsafe_code)]
         let field = FieldView::new(unsafe { Image::new(image) }, self.field.into()).or_internal(context)?;
         context.turn_to(field.tag(), 0);
         context.spend(16);
-        if self.row == site.table.rows || !field.details().is_some_and(|details| details.distinct) {
+        if self.row == stored.table.rows || !field.details().is_some_and(|details| details.distinct) {
             (self.field, self.row) = (self.field + 1, 0);
-            return Ok(Progress::done_if(self.field == site.table.fields));
+            return Ok(Progress::done_if(self.field == stored.table.fields));
         }
         let (key, scratch) = (&KeyFields::alone(&field), context.lanes(scratch)?);
         let started = context.work;
         for _ in 0..CHUNK {
-            if self.row == site.table.rows || context.work - started > CHUNK {
+            if self.row == stored.table.rows || context.work - started > CHUNK {
                 break;
             }
             context.spend(4);
-            self.advance(context, key, scratch, site.key_limit)?;
+            self.advance(context, key, scratch, stored.key_limit)?;
         }
         Ok(Progress::Working)
     }

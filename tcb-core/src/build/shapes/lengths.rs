@@ -71,7 +71,7 @@ impl Lengths {
                 opener.step(context, column, &mut Buffers::default())?;
             }
             Phase::OpeningLead => self.start_beside_lead(site, context)?,
-            Phase::OpeningOwn => (self.phase, self.own) = (Phase::Comparing, opener.parts.lengths.stream),
+            Phase::OpeningOwn => (self.phase, self.own) = (Phase::Comparing, opener.streams.lengths.stream),
             Phase::Comparing => return self.compare(site, context, window),
         }
         Ok(Progress::Working)
@@ -107,11 +107,12 @@ impl Lengths {
     #[inline(never)]
     fn start_beside_lead(&mut self, site: &mut Site, context: &mut Context) -> Outcome {
         let (lead, count) = (site.field.column.take(), site.field.opener.count);
-        (self.phase, self.lead) = (Phase::OpeningOwn, site.field.opener.parts.lengths.stream);
+        (self.phase, self.lead) = (Phase::OpeningOwn, site.field.opener.streams.lengths.stream);
         Open::start(site, context)?;
         let field = &mut site.field;
         if !field.record.in_file {
-            (field.column, field.opener.parts.lengths.stream, field.opener.count) = (lead, self.lead, count);
+            (field.column, field.opener.streams.lengths.stream, field.opener.count) =
+                (lead, self.lead, count);
             repeat_default(site);
         }
         Ok(())
@@ -162,10 +163,10 @@ fn start_alone(site: &mut Site, context: &mut Context) -> Outcome<Progress> {
 /// Opens the values of a column that the file lacks: each is the default, or else zero, empty or absent.
 fn repeat_default(site: &mut Site) {
     let OpenField { record, details, opener, .. } = &mut site.field;
-    let (parts, count) = (&mut opener.parts, opener.count);
-    let flags = if record.of.array { &mut parts.element_presence } else { &mut parts.presence };
+    let (streams, count) = (&mut opener.streams, opener.count);
+    let flags = if record.of.array { &mut streams.element_presence } else { &mut streams.presence };
     flags.stream.open_repeated(count, [details.has_default.into(), 0, 0, 0]);
-    parts.values.stream.open_repeated(count, details.default);
+    streams.values.stream.open_repeated(count, details.default);
     if details.has_default {
         record.set_text(Details::at(&site.table, record.details.into()) as usize + size_of::<Details>());
     }

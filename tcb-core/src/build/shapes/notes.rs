@@ -50,7 +50,7 @@ impl Site<'_, '_> {
 pub fn add_field(site: &mut Site, context: &mut Context, number: u16, field: &Field) -> Outcome<u16> {
     context.turn_to(field.tag, 0);
     let Some((note, text)) = describe(site, number, field) else {
-        return Err(context.fail_with(ErrorKind::BadSchema));
+        return Err(context.fail_without_figures(ErrorKind::BadSchema));
     };
     let text_size =
         if note.details.has_default && field.of.value.is_text() { text.len() as u64 + 1 } else { 0 };
@@ -69,7 +69,7 @@ pub fn add_field(site: &mut Site, context: &mut Context, number: u16, field: &Fi
         }
     }
     let number = u16::try_from((at - Details::at(&site.table, 1)) / Details::ALIGN + 1);
-    let number = number.map_err(|_| context.fail_with(ErrorKind::BadSchema))?;
+    let number = number.map_err(|_| context.fail_without_figures(ErrorKind::BadSchema))?;
     context.turn_to(0, 0);
     Ok(number)
 }

@@ -9,7 +9,7 @@ use crate::wire::Context;
 const BITMAP_SPREAD: u32 = 16;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Survey {
+pub struct Census {
     pub count: u32,
     pub least: i64,
     pub greatest: i64,
@@ -19,7 +19,7 @@ pub struct Survey {
     pub repeats: u32,
 }
 
-impl Survey {
+impl Census {
     pub const NEW: Self = Self { count: 0, least: i64::MAX, greatest: i64::MIN, descends: false, repeats: 0 };
 
     pub fn take(&mut self, context: &Context, batch: &Batch) -> Verdict {
