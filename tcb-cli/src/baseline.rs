@@ -56,7 +56,9 @@ pub fn is_baseline(path: &Path) -> bool {
 /// The tables of the baseline at `path`. It does not know which fields are optional.
 pub fn load(path: &Path) -> Result<Vec<Table>> {
     let baseline = Baseline::read(path)?;
-    baseline.tables.keys().filter_map(|name| baseline.table(name).transpose()).collect()
+    // A deleted table stays in it, with every column retired.
+    let live = baseline.tables.iter().filter(|(_, entries)| entries.values().any(|entry| !entry.retired));
+    live.filter_map(|(name, _)| baseline.table(name).transpose()).collect()
 }
 
 impl Baseline {

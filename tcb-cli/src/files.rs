@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tcb_core::format::header;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::limits::Limits;
@@ -162,11 +163,27 @@ fn is_set_aside(path: &Path) -> bool {
     name_starts_with(path, "#")
 }
 
+/// Among the extensions, `tcb` stands for a table under any.
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    extensions.contains(&extension(path).as_str())
+    extensions.contains(&extension(path).as_str()) || (extensions.contains(&"tcb") && is_renamed_table(path))
 }
 
-/// Whether the name is that of a table.
+/// Whether the name is that of a table, or the file is one under an extension of the project's choosing.
 pub fn is_table(path: &Path) -> bool {
     has_extension(path, TABLE_EXTENSIONS)
+}
+
+fn is_renamed_table(path: &Path) -> bool {
+    // Backups are called Item.tcb.orig, Item.tcb~ or, beside the table, Item.bak.
+    let is_backup = || {
+        stem(path).contains('.')
+            || !extension(path).chars().all(char::is_alphanumeric)
+            || TABLE_EXTENSIONS.iter().any(|usual| path.with_extension(usual).exists())
+    };
+    let starts_like_one = || {
+        let mut start = [0; header::MAGIC.len()];
+        let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+        read.is_ok() && start == header::MAGIC
+    };
+    path.extension().is_some() && path.is_file() && starts_like_one() && !is_backup()
 }

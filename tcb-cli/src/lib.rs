@@ -27,5 +27,6 @@ pub mod report;
 pub mod row_json;
 pub mod schema;
 pub mod sheet;
+pub mod tabbit;
 pub mod table_file;
 pub mod text;

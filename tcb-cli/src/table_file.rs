@@ -11,7 +11,7 @@ use crate::integrity::Loaded;
 use crate::keys::{KeyArgs, Keys};
 use crate::limits::{self, Limits};
 use crate::problems::Problems;
-use crate::schema::{Audit, Breach, Field, Schema, Table};
+use crate::schema::{Audit, Breach, Field, Schema, Side, Table};
 use crate::{expansion, files};
 
 /// The options of every command that reads tables.
@@ -23,6 +23,9 @@ pub struct ReadArgs {
     /// The table in the schema [default: the file's name]
     #[arg(long, value_name = "NAME", requires = "schema")]
     pub table: Option<String>,
+    /// Leave out of the schema what it marks for the other side
+    #[arg(long, requires = "schema")]
+    pub side: Option<Side>,
     /// How large a table may be.
     #[command(flatten)]
     pub limits: Limits,
@@ -35,7 +38,8 @@ impl ReadArgs {
     /// Reads the keys and the schema.
     pub fn reader(&self) -> Result<TableReader> {
         let keys = self.keys.load()?;
-        let schema = self.schema.as_deref().map(Schema::load).transpose()?;
+        let schema =
+            self.schema.as_deref().map(Schema::load).transpose()?.map(|whole| whole.for_side(self.side));
         Ok(TableReader { table: self.table.clone(), ..TableReader::new(schema, keys, self.limits) })
     }
 

@@ -24,6 +24,11 @@ impl Reader<'_> {
         if *self.scalar == Scalar::Plain(Element::String) {
             return Ok(Value::String(text));
         }
+        self.read_value(text)
+    }
+
+    /// [`read`](Self::read) for any type but a string.
+    pub fn read_value(&self, text: &str) -> Result<Value<'static>, String> {
         let trimmed = text.trim();
         self.read_trimmed(trimmed).or_else(|cause| {
             let plain = narrowed(unguarded(trimmed).unwrap_or(trimmed));

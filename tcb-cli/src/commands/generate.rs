@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::files;
 use crate::generate::{Language, NOTICE, generate};
 use crate::output::{Kind, Outputs};
-use crate::schema::{Layout, Schema, layout_parser};
+use crate::schema::{Layout, Schema, Side, layout_parser};
 
 /// Write typed code that loads a schema's tables
 ///
@@ -40,6 +40,9 @@ pub struct Args {
     /// The layout of every table [default: each table's in the schema]
     #[arg(long, value_parser = layout_parser())]
     layout: Option<Layout>,
+    /// Leave out what the schema marks for the other side
+    #[arg(long)]
+    side: Option<Side>,
     /// Write nothing, and exit with 1 unless the file is current
     #[arg(long, requires = "output")]
     check: bool,
@@ -47,7 +50,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let path = args.path.as_ref().or(args.schema.as_ref()).context("no schema was given")?;
-    let mut schema = Schema::load(path)?;
+    let mut schema = Schema::load(path)?.for_side(args.side);
     schema.tables.iter_mut().for_each(|table| table.layout = args.layout.unwrap_or(table.layout));
     let code = generate(&schema, args.lang, &args.namespace)?;
     let Some(target) = &args.output else { return Ok(out.write_all(code.as_bytes())?) };

@@ -7,15 +7,15 @@ use anyhow::Result;
 
 use crate::keys::{KeyArgs, Keys};
 use crate::limits::Limits;
-use crate::pack::{self, Job, Packed};
+use crate::pack::{self, Job, Marked, Packed};
 use crate::problems::note;
-use crate::schema::Schema;
+use crate::schema::{Schema, Side};
 use crate::sheet;
 use crate::text::{Align, Grid, counted, for_terminal};
 
 /// Turn sheets into tables
 ///
-/// Reads CSV, TSV, xlsx (a sheet a table), JSON rows and column JSON. Reports every bad cell, duplicate
+/// Reads CSV, TSV, xlsx (a sheet a table), JSON and Tabbit's marker sheets. Reports every bad cell, duplicate
 /// key and dangling reference in one run, and then writes nothing.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -47,8 +47,16 @@ pub struct Args {
     /// Let a folder of sheets lack tables of the schema
     #[arg(long)]
     partial: bool,
+    /// Leave out the tables and columns that are marked for the other side
+    #[arg(long)]
+    side: Option<Side>,
+    /// The extension of the files in a folder, such as bytes for Unity
+    #[arg(long, value_name = "NAME", default_value = "tcb")]
+    extension: String,
     #[command(flatten)]
     sheets: sheet::Options,
+    #[command(flatten)]
+    tabbit: crate::tabbit::Options,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -58,6 +66,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let keys = args.keys.load()?;
     let schema = args.schema.as_deref().map(Schema::load).transpose()?;
+    let marked = Marked { options: &args.tabbit, schema: Default::default() };
     let outcome = pack::pack(&Job {
         inputs: &args.inputs,
         overlays: &args.overlay,
@@ -71,6 +80,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         sort_by: &args.sort_by,
         keys: &keys,
         partial: args.partial,
+        side: args.side,
+        extension: args.extension.trim_start_matches('.'),
+        marked: &marked,
         other_inputs: args.schema.iter().chain(args.keys.files()).collect(),
     })?;
     // As notes, since build scripts often discard the list of tables.

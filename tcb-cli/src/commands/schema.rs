@@ -16,12 +16,13 @@ use crate::schema::{Field, FieldType, Schema, Table};
 use crate::sheet::{Source, Typed};
 use crate::table_file::{ReadArgs, TableReader};
 use crate::text::for_terminal;
-use crate::{baseline, files, manifest, progress, sheet};
+use crate::{baseline, files, manifest, progress, sheet, tabbit};
 
 /// Draft a schema from sheets, from tables, or from tables and Tabbit's schema-baseline.json
 ///
 /// Sheets give names and inferred types. Tables give tags and exact types, and take names from a baseline
 /// or from a sheet of the same name. Enums, dates and references are left for you to add.
+/// Tabbit's marker sheets and .tbs files give a whole schema.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -46,6 +47,8 @@ pub struct Args {
     #[command(flatten)]
     sheets: sheet::Options,
     #[command(flatten)]
+    tabbit: tabbit::Options,
+    #[command(flatten)]
     keys: KeyArgs,
 }
 
@@ -65,7 +68,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let reading = sheet::Reading { options: &args.sheets, schema: None, table: None, limits: args.limits };
     let sorter = Sorter::new(reading)?;
     let (mut draft, mut problems) = (Draft::default(), Problems::default());
-    let mut paths = files::find_sheets(&args.inputs, files::TABLE_EXTENSIONS, &mut problems).files;
+    let (extensions, mut parts) = ([files::TABLE_EXTENSIONS, &[tabbit::EXTENSION]].concat(), Vec::new());
+    let mut paths = files::find_sheets(&args.inputs, &extensions, &mut problems).files;
     paths.retain(|path| !path.ends_with(manifest::FILE_NAME));
     let outputs = Outputs::sparing(paths.iter().chain(args.keys.files()));
     let target = args.output.as_ref().map(|path| outputs.claim(path, Kind::Schema)).transpose()?;
@@ -76,8 +80,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
             add_file(&mut draft, &path, &reader)
         } else if baseline::is_baseline(&path) {
             baseline::load(&path).map(|tables| draft.add_baseline(tables))
+        } else if let Some(declarations) = tabbit::Part::of_declarations(&path) {
+            declarations.map(|part| parts.push(part))
         } else {
-            each_sheet(&path, &sorter, |source, problems| {
+            each_sheet(&path, &sorter, &mut parts, |source, problems| {
                 let typed =
                     if finds_lists { source.into_draft(problems) } else { source.into_typed(None, problems) };
                 typed.map_or(Ok(()), |typed| add_sheet(&mut draft, typed))
@@ -85,7 +91,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         };
         problems.keep(added);
     }
-    let text = problems.or(draft)?.finish().map_err(anyhow::Error::msg)?.to_string();
+    let declared = problems.keep(tabbit::Project::schema(&parts, &args.tabbit)).unwrap_or_default();
+    let text = problems.or(draft)?.finish(declared).map_err(anyhow::Error::msg)?.to_string();
     Schema::parse(&text, "the draft")?;
     match target {
         Some(target) => target.write(text.as_bytes()),
@@ -120,14 +127,17 @@ fn print_notes(typed: &Typed) {
     typed.notes.iter().chain(typed.ambiguities.messages()).for_each(note);
 }
 
-/// Calls `add` for each table of a file, and gives the problems of all.
+/// Calls `add` for each table of a file, and gives the problems of all. A file with markers joins `parts` instead.
 fn each_sheet(
     path: &Path,
     sorter: &Sorter<'_>,
+    parts: &mut Vec<tabbit::Part>,
     mut add: impl FnMut(Source, &mut Problems) -> Result<()>,
 ) -> Result<()> {
     let mut problems = Problems::default();
-    for source in sorter.read(path)?.0 {
+    let (mut sources, _) = sorter.read(path)?;
+    parts.extend(tabbit::Part::of_sheets(path, &mut sources));
+    for source in sources {
         let added = add(source, &mut problems);
         problems.keep(added);
     }
@@ -143,9 +153,10 @@ fn update(path: &Path, args: &Args, out: &mut dyn Write) -> Result<()> {
     let (mut new_tables, mut problems) = (Draft::default(), Problems::default());
     let mut paths = files::find_sheets(&args.inputs, &[], &mut problems).files;
     paths.retain(|path| !path.ends_with(manifest::FILE_NAME) && !baseline::is_baseline(path));
+    let mut parts = Vec::new();
     let target = Outputs::sparing(&paths).claim(path, Kind::Schema)?;
     for path in progress::over("reading", paths, |path| path.display().to_string()) {
-        problems.keep(each_sheet(&path, &sorter, |source, problems| {
+        problems.keep(each_sheet(&path, &sorter, &mut parts, |source, problems| {
             match schema.rows(&source.name).map(|rows| rows.table) {
                 Some(table) => {
                     let added =
@@ -155,6 +166,9 @@ fn update(path: &Path, args: &Args, out: &mut dyn Write) -> Result<()> {
                 None => source.into_draft(problems).map_or(Ok(()), |typed| add_sheet(&mut new_tables, typed)),
             }
         }));
+    }
+    if !parts.is_empty() {
+        bail!(Usage("marker sheets declare their whole schema: draft it again with -o and --force".into()));
     }
     problems.or(new_tables)?.into_tables().into_iter().try_for_each(|table| update.add_table(table))?;
     let text = update.finish()?;

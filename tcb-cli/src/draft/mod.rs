@@ -39,13 +39,19 @@ impl Draft {
         self.baseline.extend(tables);
     }
 
-    /// The schema, still to be checked.
-    pub fn finish(self) -> Result<Schema, String> {
+    /// The schema, still to be checked. It starts with what marker sheets have `declared`.
+    pub fn finish(mut self, declared: Schema) -> Result<Schema, String> {
+        if let Some(twin) = self.sheets.values().find(|table| declared.rows(&table.name).is_some()) {
+            return Err(format!("two inputs hold a table {}: rename one", twin.name));
+        }
+        self.files.retain(|_, table| declared.rows(&table.name).is_none());
+        self.baseline.retain(|table| declared.rows(&table.name).is_none());
         let mut tables = self.into_tables();
         // A record is not to take the name of a table.
-        let mut schema = Schema { tables: tables.iter().cloned().collect(), ..Schema::default() };
+        let mut schema =
+            Schema { tables: declared.tables.iter().chain(&tables).cloned().collect(), ..declared.clone() };
         tables.iter_mut().try_for_each(|table| records::declare_lists(table, &mut schema))?;
-        Ok(Schema { tables: tables.into_iter().collect(), ..schema })
+        Ok(Schema { tables: declared.tables.iter().cloned().chain(tables).collect(), ..schema })
     }
 
     /// The tables, whose lists have no records yet.

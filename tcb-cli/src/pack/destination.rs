@@ -20,9 +20,7 @@ impl<'a> Destination<'a> {
         if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
             return Ok(Self::Folder(output));
         }
-        // A table under such a name would be taken for a sheet by the next pack.
-        let extension = files::extension(output);
-        if matches!(extension.as_str(), "toml" | "txt") || sheet::EXTENSIONS.contains(&extension.as_str()) {
+        if is_of_an_input(&files::extension(output)) {
             return Err(Usage(format!("{shown} is named like an input: give -o a .tcb file or a folder")));
         }
         if tables == 1 {
@@ -42,7 +40,7 @@ impl<'a> Destination<'a> {
     }
 
     /// Each table's file. No two are the same, even where case does not count.
-    pub fn paths(self, tables: &[Packed<'_>]) -> Result<Vec<PathBuf>, Problems> {
+    pub fn paths(self, tables: &[Packed<'_>], extension: &str) -> Result<Vec<PathBuf>, Problems> {
         let folder = match self {
             Self::Folder(folder) => folder,
             Self::File(file) => return Ok(vec![file.into()]),
@@ -55,8 +53,22 @@ impl<'a> Destination<'a> {
             } else if let Some(other) = origins.insert(name.to_lowercase(), &sheet.origin) {
                 problems.add(&sheet.origin, format_args!("table {name} also comes from {other}: rename one"));
             }
-            paths.push(folder.join(format!("{name}.tcb")));
+            paths.push(folder.join(format!("{name}.{extension}")));
         }
         problems.or(paths)
+    }
+}
+
+/// A table with such an extension would be taken for a sheet by the next pack.
+fn is_of_an_input(extension: &str) -> bool {
+    matches!(extension, "toml" | "txt" | crate::tabbit::EXTENSION) || sheet::EXTENSIONS.contains(&extension)
+}
+
+/// Refuses an extension under which a table would not be found again.
+pub(super) fn check_extension(extension: &str) -> Result<(), Usage> {
+    let is_word = !extension.is_empty() && extension.chars().all(char::is_alphanumeric);
+    match extension == "tcb.bytes" || is_word && !is_of_an_input(&extension.to_lowercase()) {
+        true => Ok(()),
+        false => Err(Usage("--extension takes letters and digits, and not the extension of a sheet".into())),
     }
 }

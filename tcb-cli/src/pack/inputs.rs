@@ -9,7 +9,7 @@ use super::{Job, Packed};
 use crate::problems::{Problems, Usage, note};
 use crate::schema::find_name;
 use crate::sheet::Source;
-use crate::{baseline, files, manifest, output, progress};
+use crate::{baseline, files, manifest, output, progress, tabbit};
 
 /// What was read.
 pub(super) struct Inputs {
@@ -30,18 +30,20 @@ struct Attempt<'a> {
     /// It is to be merged with others.
     piece: Option<Piece>,
     problems: Problems,
+    /// It is read later, with the rest of its project.
+    part: Option<tabbit::Part>,
 }
 
 impl Inputs {
     pub fn read<'a>(job: &Job<'a>, problems: &mut Problems) -> Result<(Self, Vec<Packed<'a>>)> {
-        let mut found = files::find_sheets(job.inputs, &[], problems);
+        let mut found = files::find_sheets(job.inputs, &[tabbit::EXTENSION], problems);
         let mut sorter = Sorter::new(job.reading)?;
         let overlay_files = sorter.read_overlays(job.overlays, problems);
         found.files.retain(|path| is_sheet(path) && !sorter.is_overlay(path));
         if job.reading.table.is_some() && found.files.len() > 1 {
             bail!(one_table_only());
         }
-        let (mut tables, mut pieces) = (Vec::new(), Vec::new());
+        let (mut tables, mut pieces, mut parts) = (Vec::new(), Vec::new(), Vec::new());
         for attempts in progress::on_all_cores("packing", found.files.iter().collect(), |path| {
             read_file(job, &sorter, path)
         }) {
@@ -49,8 +51,10 @@ impl Inputs {
                 problems.append(attempt.problems);
                 tables.extend(attempt.table);
                 pieces.extend(attempt.piece);
+                parts.extend(attempt.part);
             }
         }
+        tables.extend(super::marked::pack(job, &parts, problems)?);
         tables.extend(sorter.pack(job, pieces, problems));
         tables.iter().flat_map(|table| &table.sheet.notes).for_each(note);
         found.files.extend(overlay_files);
@@ -86,9 +90,15 @@ pub(super) fn is_sheet(path: &Path) -> bool {
 
 fn read_file<'a>(job: &Job<'a>, sorter: &Sorter<'_>, path: &Path) -> Result<Vec<Attempt<'a>>, Usage> {
     let mut failure = Attempt::default();
+    if let Some(declarations) = tabbit::Part::of_declarations(path) {
+        return Ok(vec![Attempt { part: failure.problems.keep(declarations), ..failure }]);
+    }
     let Some((mut sources, entry)) = failure.problems.keep(sorter.read(path)) else {
         return Ok(vec![failure]);
     };
+    if let part @ Some(_) = tabbit::Part::of_sheets(path, &mut sources) {
+        return Ok(vec![Attempt { part, ..Attempt::default() }]);
+    }
     if let Some(wanted) = job.reading.table {
         if let Some(chosen) = find_name(sources.iter().map(|source| source.name.as_str()), wanted) {
             sources = vec![sources.swap_remove(chosen)];
@@ -104,8 +114,8 @@ fn read_file<'a>(job: &Job<'a>, sorter: &Sorter<'_>, path: &Path) -> Result<Vec<
         }
         Attempt {
             table: Packed::new(source, path, &job.reading, job.sort_by, &mut problems),
-            piece: None,
             problems,
+            ..Attempt::default()
         }
     };
     Ok(progress::in_parallel(sources, pack))

@@ -13,11 +13,14 @@ mod check;
 mod destination;
 mod folder;
 mod inputs;
+mod marked;
 pub mod merge;
+mod side;
 mod sources;
 mod table;
 mod tags;
 
+pub use marked::Marked;
 pub use table::Packed;
 
 use crate::baseline::{self, Baseline};
@@ -25,6 +28,7 @@ use crate::keys::Keys;
 use crate::manifest;
 use crate::output::{Kind, Outputs, Turn};
 use crate::problems::{Problems, Usage};
+use crate::schema::Side;
 use crate::{progress, sheet};
 use destination::Destination;
 use folder::Folder;
@@ -32,6 +36,7 @@ use inputs::Inputs;
 use sources::Sources;
 
 /// What the user asks for.
+#[derive(Clone)]
 pub struct Job<'a> {
     /// Sheets, or folders of them.
     pub inputs: &'a [PathBuf],
@@ -47,6 +52,12 @@ pub struct Job<'a> {
     pub keys: &'a Keys,
     /// The folder need not hold every table of the schema.
     pub partial: bool,
+    /// The side to pack for, unless it is both.
+    pub side: Option<Side>,
+    /// That of the files in a folder.
+    pub extension: &'a str,
+    /// For Tabbit's sheets.
+    pub marked: &'a Marked<'a>,
     /// The schema's file and those of the keys.
     pub other_inputs: Vec<&'a PathBuf>,
 }
@@ -71,7 +82,12 @@ pub fn pack<'a>(job: &Job<'a>) -> Result<Outcome<'a>> {
         bail!("the inputs hold no sheets");
     }
     let destination = Destination::choose(job.output, tables.len())?;
-    let paths = match destination.paths(&tables) {
+    destination::check_extension(job.extension)?;
+    let withheld = side::cut(job, &mut tables)?;
+    let whole_schema = job.reading.schema.or(job.marked.schema.get());
+    let own_schema = job.reading.schema.map(|whole| whole.clone().for_side(job.side));
+    let job = &Job { reading: sheet::Reading { schema: own_schema.as_ref(), ..job.reading }, ..job.clone() };
+    let paths = match destination.paths(&tables, job.extension) {
         Ok(paths) => paths,
         Err(names) => {
             problems.append(names);
@@ -91,7 +107,11 @@ pub fn pack<'a>(job: &Job<'a>) -> Result<Outcome<'a>> {
     };
     sources.check_translations(&inputs, &paths, &tables, &mut problems);
     tags::keep(job, &mut tables, &paths, &sources, &mut baseline, &mut problems);
+    // References to the other side's tables are checked too.
+    tables.extend(withheld);
     check::set(job, &inputs, &tables, &folder, &mut problems);
+    tables.truncate(paths.len());
+    whole_schema.inspect(|whole| side::check_kept(job, whole, &folder, &mut problems));
     problems.or(())?;
 
     let seal = |table: &mut Packed<'_>| {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Binding, Labels, Layout, SheetSettings};
+use super::{Binding, Labels, Layout, SheetSettings, Side};
 
 #[derive(Deserialize)]
 pub(super) struct Versioned {
@@ -59,6 +59,7 @@ pub(super) struct VariantEntry {
 pub(super) struct ConstantEntry {
     pub r#type: String,
     pub value: toml::Value,
+    pub side: Option<Side>,
 }
 
 #[derive(Deserialize)]
@@ -69,6 +70,7 @@ pub(super) struct TableEntry {
     pub keys: Vec<Spanned<KeyEntry>>,
     #[serde(default)]
     pub retired: Vec<u32>,
+    pub side: Option<Side>,
     #[serde(default, deserialize_with = "super::layout::deserialize")]
     pub layout: Layout,
     #[serde(default)]
@@ -92,6 +94,7 @@ pub(super) struct FieldEntry {
     pub heading: Option<String>,
     pub required: bool,
     pub code: bool,
+    pub side: Option<Side>,
     pub references: Option<ReferenceEntry>,
     pub stored: Option<String>,
     pub default: Option<toml::Value>,

@@ -87,8 +87,8 @@ impl Known<'_> {
         for part in [of_key, of_value] {
             let is_settings = part.name.is_empty() && part.r#type.is_empty() && part.tag.is_none();
             require(
-                is_settings && part.tags.is_none(),
-                "a map's `key` and `value` take no name, type or tag",
+                is_settings && part.tags.is_none() && part.side.is_none(),
+                "a map's `key` and `value` take no name, type, tag or side",
             )?;
         }
         require(of_key.default.is_none(), "a map's keys all differ, so they have no `default`")?;
@@ -184,6 +184,7 @@ impl Known<'_> {
     pub fn columns(&self, entry: &FieldEntry) -> Result<Expansion, String> {
         let member = self.member(entry)?;
         let mut all = self.schema.expand(&member)?;
+        all.fields.iter_mut().for_each(|field| field.side = entry.side);
         if let Member::Column(_) = member {
             require(entry.tags.is_none(), "one column has a `tag`, not `tags`")?;
             all.fields[0].tag = entry.tag.ok_or("the field needs a `tag`")?;

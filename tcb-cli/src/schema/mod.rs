@@ -21,6 +21,7 @@ mod records;
 mod row_sets;
 mod rules;
 pub mod sheet;
+mod sides;
 mod tables;
 mod types;
 
@@ -33,6 +34,7 @@ pub use records::{
 pub use row_sets::RowSet;
 pub use rules::{Allowed, Constant, Literal, Rules, integer, zero};
 pub use sheet::SheetSettings;
+pub use sides::Side;
 pub use tables::Tables;
 pub use tcb_core::Layout;
 pub use types::{EnumType, FieldType, Narrow, Scalar, Shape};
@@ -73,6 +75,8 @@ pub struct Table {
     pub keys: Vec<Key>,
     /// Tags of removed fields, never to be used again.
     pub retired: Vec<u32>,
+    /// The only side that has it.
+    pub side: Option<Side>,
     /// How generated code holds the table in memory.
     pub layout: Layout,
     /// How its sheet is saved and laid out.
@@ -112,6 +116,8 @@ pub struct Field {
     pub list: Option<String>,
     /// The innermost variant that it is a member of.
     pub case: Option<Case>,
+    /// The only side that has it. All columns of a group have the same.
+    pub side: Option<Side>,
 }
 
 /// Fields by which rows are looked up. A row in which one is absent is left out.
@@ -209,6 +215,7 @@ impl Field {
             distinct: false,
             list: None,
             case: None,
+            side: None,
         }
     }
 

@@ -155,6 +155,12 @@ fn members(
         let entry = spanned.get_ref();
         let is_untagged = entry.tag.is_none() && entry.tags.is_none();
         let member = require(is_untagged, "a record has no tags: each table that holds it gives its own")
+            .and_then(|()| {
+                require(
+                    entry.side.is_none(),
+                    "a record is the same on both sides: give `side` to a table's field",
+                )
+            })
             .and_then(|()| check::member_name(&members, &entry.name))
             .and_then(|()| known.member(entry));
         members.extend(source.check(spanned.span(), &format!("{record}.{}", entry.name), member));
@@ -166,7 +172,8 @@ fn constant(schema: &Schema, name: &str, entry: &ConstantEntry) -> Result<Consta
     require(!name.trim().is_empty(), "a constant needs a name")?;
     let scalar = schema.scalar(entry.r#type.trim());
     let scalar = scalar.ok_or_else(|| format!("`{}` is not the type of a single value", entry.r#type))?;
-    Ok(Constant { value: Literal::parse(&entry.value, &scalar, schema.labels(&scalar))?, scalar })
+    let value = Literal::parse(&entry.value, &scalar, schema.labels(&scalar))?;
+    Ok(Constant { value, scalar, side: entry.side })
 }
 
 fn table(name: &str, entry: &TableEntry, known: Known<'_>, source: &mut Source<'_>) -> Table {
@@ -174,6 +181,7 @@ fn table(name: &str, entry: &TableEntry, known: Known<'_>, source: &mut Source<'
     let mut table = Table { name: name.into(), retired, sheet, layout: entry.layout, ..Table::default() };
     (table.row_sets, table.sources) = (entry.row_sets.clone(), entry.sources.clone());
     table.fallback = entry.fallback;
+    table.side = entry.side;
     let mut has_all_fields = true;
     for spanned in &entry.fields {
         let (span, subject) = (spanned.span(), format!("{name}.{}", spanned.get_ref().name));

@@ -6,7 +6,7 @@ use tcb_write::{Cell, Element};
 
 use super::{
     Allowed, Binding, Field, Group, GroupKind, Key, Labels, Layout, Literal, Member, Record, Reference,
-    Scalar, Schema, Table, VERSION, layout_name, within,
+    Scalar, Schema, Side, Table, VERSION, layout_name, within,
 };
 use crate::cells::Shower;
 use crate::text::quoted;
@@ -34,13 +34,12 @@ impl Display for Schema {
             writeln!(f, "\n[constants]")?;
         }
         for (name, constant) in &self.constants {
-            let value = self.literal(&constant.value, &constant.scalar);
-            writeln!(
-                f,
-                "{} = {{ type = {}, value = {value} }}",
-                toml_key(name),
-                quoted(constant.scalar.name())
-            )?;
+            let settings = vec![
+                ("type", Some(quoted(constant.scalar.name()))),
+                ("value", Some(self.literal(&constant.value, &constant.scalar))),
+                side(constant.side),
+            ];
+            writeln!(f, "{} = {}", toml_key(name), braces(given(settings)))?;
         }
         self.tables.iter().try_for_each(|table| write!(f, "\n{}", self.table_section(table)))
     }
@@ -67,6 +66,7 @@ impl Schema {
             ("row_sets", texts(&table.row_sets)),
             ("fallback", flag(table.fallback)),
             ("layout", (table.layout != Layout::default()).then(|| quoted(layout_name(table.layout)))),
+            side(table.side),
             ("keys", (!table.keys.is_empty()).then(|| list(table.keys.iter().map(key_entry)))),
             ("retired", (!table.retired.is_empty()).then(|| list(table.retired.iter().map(u32::to_string)))),
         ]);
@@ -86,8 +86,11 @@ impl Schema {
                 }
                 Some(group) if entries.last().is_some_and(|(name, _)| *name == group.name) => {}
                 Some(group) => {
-                    let settings =
-                        [vec![("tags", Some(tags(table, group)))], self.group_settings(group)].concat();
+                    let settings = [
+                        vec![("tags", Some(tags(table, group))), side(field.side)],
+                        self.group_settings(group),
+                    ]
+                    .concat();
                     entries.push((&group.name, entry(Vec::new(), &group.name, &group.spelling(), settings)));
                 }
             }
@@ -133,6 +136,7 @@ impl Schema {
             ("heading", field.heading.as_deref().map(quoted)),
             ("required", flag(field.required)),
             ("code", flag(field.code)),
+            side(field.side),
             ("references", field.references.as_ref().map(|target| self.reference_entry(target))),
             ("default", field.default.as_ref().map(literal)),
             ("min", field.rules.min.as_ref().map(literal)),
@@ -183,6 +187,10 @@ fn entry(first: Settings, name: &str, spelling: &str, last: Settings) -> String 
 
 fn field_list(entries: impl Iterator<Item = String>) -> String {
     format!("fields = [\n{}]\n", entries.map(|entry| format!("  {entry},\n")).collect::<String>())
+}
+
+fn side(only: Option<Side>) -> (&'static str, Option<String>) {
+    ("side", only.map(|side| quoted(side.name())))
 }
 
 fn flag(is_set: bool) -> Option<String> {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use tcb_write::{Cell, Column, ColumnType, Element, Value, Values};
 
-use super::{Field, Labels, Scalar};
+use super::{Field, Labels, Scalar, Side};
 use crate::cells::{Locale, Reader, Shower};
 use crate::text::excerpt;
 
@@ -44,8 +44,12 @@ impl Literal {
             _ => toml.to_string(),
         };
         let value = Reader { scalar, labels, locale: Locale::MACHINE }.read(&text);
+        Self::new(value.map_err(|cause| format!("{} {cause}", excerpt(&text)))?, scalar)
+    }
+
+    /// A value that has the element of `scalar`.
+    pub fn new(value: Value<'_>, scalar: &Scalar) -> Result<Self, String> {
         let mut column = Column::empty(1, ColumnType::scalar(scalar.element()));
-        let value = value.map_err(|cause| format!("{} {cause}", excerpt(&text)))?;
         column.push(Some(value)).map_err(|error| error.to_string())?;
         Ok(Self(column.values))
     }
@@ -58,6 +62,8 @@ pub struct Constant {
     pub scalar: Scalar,
     /// Its value.
     pub value: Literal,
+    /// The only side that has it.
+    pub side: Option<Side>,
 }
 
 /// What `tcb pack` and `tcb verify` ask of each value of a field. A game does not check them.

@@ -13,7 +13,7 @@ use crate::cells::{Figure, Look, Sense};
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Entry<'a> {
+pub(crate) enum Entry<'a> {
     /// Text that may spell a value of any type.
     Bare(&'a str),
     /// The same in quotes, so that spaces around it are meant.
@@ -55,7 +55,7 @@ impl<'a> Entry<'a> {
 
 /// Where a cell has its entry from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     Own,
     /// It is merged with a cell to its left.
     Left,
@@ -64,7 +64,7 @@ pub(super) enum Origin {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Cell<'a> {
+pub(crate) struct Cell<'a> {
     /// From 0.
     pub column: usize,
     pub entry: Entry<'a>,
@@ -97,7 +97,7 @@ const ORIGINS: [Origin; 3] = [Origin::Own, Origin::Left, Origin::Above];
 const SENSES: [Sense; 4] = [Sense::Number, Sense::Since1900, Sense::Since1904, Sense::Duration];
 
 #[derive(Debug, Default)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     /// Seven bits a byte, the lowest first.
     numbers: Vec<u8>,
     text: String,
@@ -129,7 +129,7 @@ impl Grid {
 }
 
 #[derive(Clone)]
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     /// As a spreadsheet shows it, from 1.
     pub number: usize,
     /// Where it starts in a JSON file, and otherwise 0.

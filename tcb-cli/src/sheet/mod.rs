@@ -14,7 +14,7 @@ use crate::schema::Schema;
 
 mod allowance;
 mod formats;
-mod grid;
+pub(crate) mod grid;
 mod table;
 
 pub use crate::schema::SheetSettings as Options;
@@ -74,6 +74,13 @@ pub struct Sheet {
     notes: Vec<String>,
     settings: Options,
     limits: Limits,
+}
+
+impl Sheet {
+    /// Its cells, unless they are JSON's.
+    pub(crate) fn spreadsheet_grid(&self) -> Option<&Grid> {
+        self.keys.is_none().then_some(&self.grid)
+    }
 }
 
 /// What an input holds for one table.
@@ -139,7 +146,7 @@ fn tables(extension: &str, stem: &str, bytes: &[u8], reading: &Reading<'_>) -> R
 }
 
 /// A column's letters in a spreadsheet: A to Z, then AA.
-fn column_letters(column: usize) -> String {
+pub(crate) fn column_letters(column: usize) -> String {
     let before = if column < 26 { String::new() } else { column_letters(column / 26 - 1) };
     format!("{before}{}", char::from(b'A' + (column % 26) as u8))
 }

@@ -60,7 +60,7 @@ fn drafted(name: &str, text: &str) -> Option<String> {
     let typed = source(name, text, None)?.into_draft(&mut problems)?;
     problems.or(()).ok().and(typed.ambiguities.or(()).ok())?;
     draft.add_sheet(typed.table, None).unwrap();
-    Some(draft.finish().ok()?.to_string())
+    Some(draft.finish(Default::default()).ok()?.to_string())
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod shapes;
 #[allow(dead_code, reason = "shared with the command's other tests")]
 #[path = "../cli/support.rs"]
 mod support;
+mod tabbit;
 #[allow(dead_code, reason = "shared with the archive's tests")]
 #[path = "../../../tests/library/toolchain.rs"]
 mod toolchain;

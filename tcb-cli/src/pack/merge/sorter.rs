@@ -66,6 +66,13 @@ impl<'a> Sorter<'a> {
             for (path, read) in found.files.iter().zip(read) {
                 let (sources, entry) = problems.keep(read).unwrap_or_default();
                 for source in sources {
+                    if crate::tabbit::is_marked(&source) {
+                        problems.add(
+                            &source.origin,
+                            "an overlay cannot have markers: give it one row of headings",
+                        );
+                        continue;
+                    }
                     self.overlaid.insert(self.table_of(&source));
                     self.overlays.push(self.piece(source, path, entry, level));
                 }

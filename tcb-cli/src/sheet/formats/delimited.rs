@@ -23,8 +23,11 @@ pub fn read(
     let (declared, text) = split_declaration(&text);
     let text = text.trim_start_matches('\u{feff}');
 
-    let mut dialect =
-        Dialect { delimiter: b',', quotes: settings.quotes != Some(Quotes::Text), padded: true };
+    let marked = crate::tabbit::marker_delimiter(text);
+    // Tabbit's own TSV has no quoting.
+    let quotes = settings.quotes.map_or(marked != Some(b'\t'), |quotes| quotes != Quotes::Text);
+    let declared = declared.or(marked.map(Delimiter));
+    let mut dialect = Dialect { delimiter: b',', quotes, padded: true };
     dialect.delimiter = match settings.delimiter.or(is_tsv.then_some(Delimiter(b'\t'))).or(declared) {
         Some(Delimiter(delimiter)) => delimiter,
         None => detect(text, dialect, reading.declared(name).is_some_and(|table| table.fields.len() == 1))?,

@@ -30,6 +30,7 @@ mod nested;
 mod outline;
 mod padding;
 mod partial;
+mod placed;
 mod plan;
 mod tally;
 mod totals;
