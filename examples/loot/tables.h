@@ -748,7 +748,7 @@ static inline bool game_companion_get(const game_companion_table *table, size_t 
     return true;
 }
 
-static inline uint32_t game_companion_find_by_id(const game_companion_table *table, uint16_t id) {
+static inline uint32_t game_companion_find_by_id(const game_companion_table *table, int64_t id) {
     return tcb_find_integer(&table->by_id, id);
 }
 

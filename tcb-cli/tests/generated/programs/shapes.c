@@ -86,6 +86,7 @@ int main(void) {
     print_maps(&monster);
     printf("defaults %g %s %s %s\n", monster.later_speed, monster.later_title.data,
            technique(game_later_technique_of_monster(&tables, &monster)), game_biome_label(monster.later_home));
+    assert(game_technique_find_by_rank(&tables.technique, 4000000000 + ((int64_t)1 << 32)) == TCB_NO_ROW);
     printf("rank 4000000000 is %s\n", technique(game_technique_find_by_rank(&tables.technique, 4000000000u)));
 
     game_marker_row marker;
