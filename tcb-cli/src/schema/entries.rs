@@ -7,11 +7,6 @@ use toml::Spanned;
 use super::{Binding, Labels, Layout, SheetSettings, Side};
 
 #[derive(Deserialize)]
-pub(super) struct Versioned {
-    pub version: Option<i64>,
-}
-
-#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SchemaEntry {
     #[serde(rename = "version")]

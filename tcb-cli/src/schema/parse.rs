@@ -3,12 +3,17 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
 use toml::Spanned;
+use toml::de::DeTable;
 
 use super::check::{self, require};
-use super::entries::{ConstantEntry, FieldEntry, KeyEntry, LabelEntry, SchemaEntry, TableEntry, Versioned};
+use super::entries::{ConstantEntry, FieldEntry, KeyEntry, LabelEntry, SchemaEntry, TableEntry};
 use super::members::Known;
-use super::{Constant, Key, Labels, Literal, Member, Narrow, Record, Schema, Table, Tables, VERSION};
+use super::{
+    Constant, Key, Labels, Literal, Member, Narrow, Record, Schema, Table, Tables, VERSION, fold_name,
+};
 use crate::problems::Problems;
 
 /// Turns byte spans into `file:line`.
@@ -32,10 +37,8 @@ impl Source<'_> {
         self.check(name.span(), name.get_ref(), outcome)
     }
 
-    fn toml<T: serde::de::DeserializeOwned>(&mut self) -> Option<T> {
-        toml::from_str(self.text)
-            .map_err(|error| self.add(error.span().unwrap_or(0..0), error.message()))
-            .ok()
+    fn toml<T>(&mut self, outcome: Result<T, toml::de::Error>) -> Option<T> {
+        outcome.map_err(|error| self.add(error.span().unwrap_or(0..0), error.message())).ok()
     }
 }
 
@@ -54,8 +57,13 @@ impl Schema {
 
 /// The version comes first, so that a newer file is not blamed for its new settings.
 fn read_entries(source: &mut Source<'_>) -> Option<SchemaEntry> {
-    let cause = match source.toml::<Versioned>()?.version {
-        Some(VERSION) => return source.toml(),
+    let document = source.toml(DeTable::parse(source.text))?;
+    let version =
+        document.get_ref().get("version").map(|value| i64::deserialize(value.clone().into_deserializer()));
+    let cause = match source.toml(version.transpose())? {
+        Some(VERSION) => {
+            return source.toml(SchemaEntry::deserialize(toml::de::Deserializer::from(document)));
+        }
         Some(other) => format!("this is a schema of version {other}, and this tcb reads version {VERSION}"),
         None => format!("the schema has no version: start it with `version = {VERSION}`"),
     };
@@ -215,5 +223,13 @@ fn table(name: &str, entry: &TableEntry, known: Known<'_>, source: &mut Source<'
         }
         table.keys.push(key);
     }
+    // The first pass is only asked about keys, and thousands of tables are large.
+    if known.tables.is_none() {
+        let keys = &table.keys;
+        let is_key =
+            |name: &str| keys.iter().flat_map(|key| &key.fields).any(|key| fold_name(key) == fold_name(name));
+        table.fields.retain(|field| is_key(&field.name));
+    }
+    table.fields.shrink_to_fit();
     table
 }
