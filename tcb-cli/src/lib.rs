@@ -19,6 +19,7 @@ pub mod integrity;
 pub mod keys;
 pub mod limits;
 pub mod manifest;
+pub mod meanings;
 pub mod output;
 pub mod pack;
 pub mod problems;

@@ -55,7 +55,8 @@ pub struct TableReader {
     /// The schema, if one was given.
     pub schema: Option<Schema>,
     table: Option<String>,
-    keys: Keys,
+    /// What unseals the tables.
+    pub keys: Keys,
     limits: Limits,
 }
 

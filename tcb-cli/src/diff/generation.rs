@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::integrity::{self, Fault};
+use crate::meanings::Meanings;
 use crate::problems::Problems;
-use crate::schema::{Field, FieldType, Schema, Table};
+use crate::schema::{Field, FieldType, Scalar, Schema, Table};
 use crate::table_file::{TableReader, array_lengths};
 use crate::{baseline, files, progress};
 
@@ -37,7 +38,7 @@ pub(super) enum Source {
 }
 
 impl Generation {
-    /// Reads `path`. Tables take their names from a baseline in their folder, or else from `names`.
+    /// Reads `path`. Tables mean what their folder says they were packed as, or else what its baseline or `names` says.
     pub fn load(path: &Path, reader: &TableReader, names: Option<&Schema>) -> Result<Self> {
         if path.is_dir() || files::is_table(path) {
             Self::from_tables(path, reader, names)
@@ -49,8 +50,13 @@ impl Generation {
                 ..Self::default()
             })
         } else {
-            Ok(Self { schema: Schema::load(path)?, has_own_names: true, ..Self::default() })
+            Ok(Self::of_schema(Schema::load(path)?))
         }
+    }
+
+    /// A game with this schema.
+    pub fn of_schema(schema: Schema) -> Self {
+        Self { schema, has_own_names: true, ..Self::default() }
     }
 
     fn from_tables(path: &Path, reader: &TableReader, names: Option<&Schema>) -> Result<Self> {
@@ -59,16 +65,27 @@ impl Generation {
         let names = baseline.as_ref().or(names).cloned().unwrap_or_default();
         let source = if path.is_dir() { Source::Folder } else { Source::File };
         let schema = Schema { tables: Default::default(), ..names.clone() };
-        let (mut generation, mut problems) = (
-            Self { schema, source, has_own_names: baseline.is_some(), ..Self::default() },
-            Problems::default(),
-        );
+        let mut generation = Self { schema, source, has_own_names: true, ..Self::default() };
+        let (mut problems, mut packed_as) = (Problems::default(), HashMap::new());
         let paths = files::find(path, files::TABLE_EXTENSIONS)?;
         for file in progress::over("reading", paths, |file| file.display().to_string()) {
             // Folders below may each hold a table of one name, as with a folder a language.
             let below = file.strip_prefix(path).ok().and_then(Path::parent).into_iter().flatten();
             let prefix: String = below.map(|folder| format!("{}/", folder.display())).collect();
-            problems.keep(generation.add_file(&file, &prefix, reader, &names));
+            if problems.keep(generation.add_file(&file, &prefix, reader, &names)).is_none() {
+                continue;
+            }
+            let folder = crate::output::folder_of(&file);
+            if !packed_as.contains_key(folder) {
+                let schema = Meanings::of_folder(folder, &reader.keys)?.schema();
+                generation.schema.enums.extend(schema.enums);
+                generation.schema.bitsets.extend(schema.bitsets);
+                packed_as.insert(folder.to_owned(), schema.tables);
+            }
+            match packed_as[folder].exact(&files::stem(&file)).zip(generation.schema.tables.last_mut()) {
+                Some((packed, table)) => take_meanings(table, packed),
+                None => generation.has_own_names &= baseline.is_some(),
+            }
         }
         Ok(problems.or(generation)?)
     }
@@ -137,6 +154,26 @@ impl Generation {
 
     pub(super) fn lengths(&self, table: &Table, tag: u32) -> Option<&BTreeSet<usize>> {
         self.lengths.get(&(table.name.clone(), tag))
+    }
+}
+
+/// Makes the columns of a file mean what they were `packed` as, whatever another schema says of their tags.
+fn take_meanings(table: &mut Table, packed: &Table) {
+    table.retired.clone_from(&packed.retired);
+    for field in &mut table.fields {
+        let Some(own) = packed.field_by_tag(field.tag) else { continue };
+        let (mut scalar, element) = (own.field_type.scalar.clone(), field.field_type.scalar.element());
+        if let Scalar::Enum(of) = &mut scalar {
+            of.stored = element;
+        }
+        // Otherwise something else has written the file since.
+        if scalar.element() == element {
+            if field.field_type.scalar.name() != scalar.name() {
+                field.field_type.scalar = scalar;
+            }
+            (field.name, field.references) = (own.name.clone(), own.references.clone());
+            field.required = own.required;
+        }
     }
 }
 

@@ -14,6 +14,7 @@ mod destination;
 mod folder;
 mod inputs;
 mod marked;
+mod meanings;
 pub mod merge;
 mod side;
 mod sources;
@@ -112,7 +113,10 @@ pub fn pack<'a>(job: &Job<'a>) -> Result<Outcome<'a>> {
     check::set(job, &inputs, &tables, &folder, &mut problems);
     tables.truncate(paths.len());
     whole_schema.inspect(|whole| side::check_kept(job, whole, &folder, &mut problems));
+    let meanings = meanings::updated(job, &tables, &paths, &folder, &mut problems);
     problems.or(())?;
+    let meanings = meanings?;
+    let meanings = (!meanings.is_empty()).then(|| meanings.encode(job.keys)).transpose()?;
 
     let seal = |table: &mut Packed<'_>| {
         tcb_write::seal(&mut table.bytes, job.keys.cipher.as_ref(), job.keys.mac.as_ref())
@@ -141,6 +145,14 @@ pub fn pack<'a>(job: &Job<'a>) -> Result<Outcome<'a>> {
     }
     for (name, kind, json) in &records {
         changes.push(outputs.claim(&folder.path.join(name), *kind)?.becomes(json.as_bytes()));
+    }
+    let meanings_path = folder.path.join(crate::meanings::FILE_NAME);
+    if folder.manifest.is_some() && (meanings.is_some() || meanings_path.exists()) {
+        let target = outputs.claim(&meanings_path, Kind::Table)?;
+        changes.push(match &meanings {
+            Some(bytes) => target.becomes(bytes),
+            None => target.goes(),
+        });
     }
     turn.commit(&changes)?;
     Ok(Outcome { written: paths.into_iter().zip(tables).collect(), removed })

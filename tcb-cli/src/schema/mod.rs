@@ -134,7 +134,7 @@ pub struct Key {
 }
 
 /// A field that alone is a key of its table. It has the element of the field that refers to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Reference {
     /// The table's name.
     pub table: String,

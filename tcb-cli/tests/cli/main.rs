@@ -9,6 +9,7 @@ mod folders;
 mod generate;
 mod integrity;
 mod limits;
+mod meanings;
 mod merging;
 mod outputs;
 mod pack;
