@@ -29,6 +29,13 @@ fn delimiters_and_quotes_are_not_guessed() {
     Case::csv("id;name;weight, kg\n1;axe;1,5\n", "").gives("", r#"[1,"axe",1.5]"#);
     Case::csv("tag\na;\nb;\n", "tag:string").gives("", r#"["a;"] ["b;"]"#);
 
+    for delimiter in [",", ";", "|"] {
+        let misnamed = Case::new("tsv", "id,name\n1,axe\n".replace(',', delimiter), "");
+        misnamed.refuses("", &["has no tab"]).gives(&format!("--delimiter {delimiter}"), r#"[1,"axe"]"#);
+        misnamed.gives("--delimiter tab", &format!(r#"["1{delimiter}axe"]"#));
+    }
+    Case::new("tsv", "line\nHello, you\nBye, then\n", "").gives("", r#"["Hello, you"] ["Bye, then"]"#);
+
     let story = Case::new("tsv", "id\ttext\n1\t\"Long ago,\n2\tit rained.\"\n", "id:i32 text:string");
     story.refuses("", &["row 2, column B (text)", "takes in the rows below", "--quotes"]);
     story.gives("--quotes text", r#"[1,"\"Long ago,"] [2,"it rained.\""]"#);

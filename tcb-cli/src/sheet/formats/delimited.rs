@@ -32,6 +32,9 @@ pub fn read(
         Some(Delimiter(delimiter)) => delimiter,
         None => detect(text, dialect, reading.declared(name).is_some_and(|table| table.fields.len() == 1))?,
     };
+    if is_tsv && settings.delimiter.is_none() && !text.contains('\t') {
+        check_one_column(text, dialect)?;
+    }
     dialect.padded = settings.spaces.map_or_else(|| is_padded(text, dialect), |spaces| spaces == Trim::Trim);
 
     let causes = Causes::new(damage, dialect.delimiter == b'\t' && settings.quotes.is_none());
@@ -179,6 +182,20 @@ fn detect(text: &str, dialect: Dialect, one_field: bool) -> Result<u8> {
         [.., (_, _, best)] => Ok(best),
         [] => Ok(b','),
     }
+}
+
+/// A TSV file without a tab has one column, or was saved as CSV under its old name.
+fn check_one_column(text: &str, dialect: Dialect) -> Result<()> {
+    let splits_every_row = |&delimiter: &u8| {
+        let rows = samples(text, Dialect { delimiter, ..dialect });
+        rows.first().is_some_and(|first| first.width > 1 && rows.iter().all(|row| row.width == first.width))
+    };
+    if let Some(delimiter) = b";,|".iter().copied().find(splits_every_row) {
+        let other = String::from(Delimiter(delimiter));
+        let cure = Options::cure("delimiter", &format!("'{other}' or tab"));
+        bail!("it is called .tsv and has no tab, but `{other}` splits its rows: {cure}");
+    }
+    Ok(())
 }
 
 /// Excel saves with semicolons where the comma is the decimal mark.
