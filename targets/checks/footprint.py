@@ -21,7 +21,7 @@ ROWS = {
     "tcb_find_bytes",
 }
 # What misses its budget may not grow.
-CEILINGS = {"code for rows": 38_912}
+CEILINGS = {"code for rows": 38_144}
 
 
 def link(archive: Path, functions: Iterable[str], program: Path) -> Path:
