@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(tcb LANGUAGES C)
 
-option(TCB_ENVELOPE "Include tcb_unseal and tcb_authenticate" ON)
+option(TCB_ENVELOPE "Include the functions that take keys" ON)
 # Each defaults to itself, or the first configure would erase a plain set() in the engine's project.
 set(TCB_RUST_TARGET "${TCB_RUST_TARGET}" CACHE STRING "The Rust target to build for; empty for this machine")
 set(TCB_CARGO_FLAGS "${TCB_CARGO_FLAGS}" CACHE STRING "A list of further arguments for cargo, such as -Zbuild-std=core")

@@ -171,6 +171,8 @@ typedef struct tcb_options {
     uint32_t key_limit;
     // Not 0: decode without AVX2 or NEON.
     uint32_t portable;
+    // Not 0: read a signed file although no MAC key is given. Otherwise it is refused.
+    uint32_t skip_mac;
 } tcb_options;
 
 // What a file's header says.
@@ -388,6 +390,31 @@ typedef struct tcb_loader {
     uint64_t opaque[192];
 } tcb_loader;
 
+// A file that is being checked and decrypted. It borrows the file's bytes and the buffer of the keys.
+typedef struct tcb_opening {
+    uint64_t opaque[48];
+} tcb_opening;
+
+// A game's keys, from `tcb_keys_init`. Generated loaders take it as an option. It borrows its buffer and its list.
+typedef struct tcb_keys {
+    uint64_t opaque[20];
+    // Counts the files that were decrypted into the buffer. When it changes, the last of them has ended.
+    size_t turn;
+    // `tcb_open_begin`. Loaders call it through here, so that a game without keys does not link the ciphers.
+    tcb_status (*begin)(struct tcb_keys *keys,
+                        const char *name,
+                        const void *bytes,
+                        size_t size,
+                        const struct tcb_options *options,
+                        struct tcb_opening *opening,
+                        struct tcb_error *error);
+    // `tcb_open_step`, likewise.
+    tcb_status (*step)(struct tcb_opening *opening,
+                       size_t budget,
+                       struct tcb_file *file,
+                       struct tcb_error *error);
+} tcb_keys;
+
 // A check of references in steps. It borrows both tables, and takes no memory of an arena.
 typedef struct tcb_check {
     uint64_t opaque[128];
@@ -592,6 +619,21 @@ typedef struct tcb_uuid {
 // The schema has lists, sets or defaults, and its `shapes` is null.
 #define TCB_ERROR_SHAPES_NOT_LINKED 52
 
+// The file is signed, and neither a MAC key nor `tcb_options.skip_mac` was given.
+#define TCB_ERROR_UNCHECKED 53
+
+// A MAC key was given, and no signed list.
+#define TCB_ERROR_MISSING_LIST 54
+
+// The signed list was changed, or made with another MAC key.
+#define TCB_ERROR_BAD_LIST 55
+
+// The signed list has no table of this name.
+#define TCB_ERROR_NOT_LISTED 56
+
+// The signed list has another file under this name: this one is another table, or of another pack.
+#define TCB_ERROR_NOT_AS_LISTED 57
+
 // Argument number `found`, counted from 1, is null.
 #define TCB_ERROR_NULL_ARGUMENT 100
 
@@ -723,7 +765,7 @@ tcb_status tcb_unseal(void *bytes,
                       const uint8_t *mac_key,
                       struct tcb_error *error);
 
-// Checks the MAC and writes nothing, which is all that a signed, unencrypted file in flash needs.
+// Checks the MAC and writes nothing. The file can then be opened with `tcb_options.skip_mac`.
 // A library built without the `envelope` feature lacks this function.
 tcb_status tcb_authenticate(const void *bytes, size_t size, const uint8_t *mac_key, struct tcb_error *error);
 
@@ -733,7 +775,7 @@ tcb_status tcb_authenticate(const void *bytes, size_t size, const uint8_t *mac_k
 size_t tcb_error_message(const struct tcb_error *error, char *out, size_t capacity);
 
 // Checks a file's header and descriptors, and none of its blocks. The bytes may have any alignment and be
-// read-only. `options` may be null.
+// read-only. `options` may be null. A file that is signed or encrypted needs `tcb_open_begin`.
 tcb_status tcb_file_open(uint32_t abi,
                          const void *bytes,
                          size_t size,
@@ -851,6 +893,45 @@ tcb_status tcb_load_step_compact(struct tcb_loader *loader,
                                  size_t budget,
                                  struct tcb_table *table,
                                  struct tcb_error *error);
+
+// Copies the keys, each of which is null or has `TCB_KEY_SIZE` bytes. Encrypted files are decrypted into `buffer`,
+// one at a time, so it must hold the largest; without a cipher key it may be null. With a MAC key, go on to
+// `tcb_keys_use_list`. A library built without the `envelope` feature lacks this function and the next four.
+tcb_status tcb_keys_init(uint32_t abi,
+                         const uint8_t *cipher_key,
+                         const uint8_t *mac_key,
+                         void *buffer,
+                         size_t buffer_size,
+                         struct tcb_keys *keys,
+                         struct tcb_error *error);
+
+// Checks the folder's `signed-tables.txt` with the MAC key. From then on only the files that it lists are opened,
+// each under its own name. After an error no list is in use, and one is required.
+tcb_status tcb_keys_use_list(struct tcb_keys *keys,
+                             const void *list,
+                             size_t size,
+                             struct tcb_error *error);
+
+// Opens signed files with no list, so that a swapped or an older table passes.
+tcb_status tcb_keys_without_list(struct tcb_keys *keys, struct tcb_error *error);
+
+// Begins what `tcb_file_open` does, with keys. `name` is the file's without its extension, such as "Text_de".
+// The file's bytes are only read, and lie apart from the buffer. `options` may be null. A file that is refused
+// is reported by a step.
+tcb_status tcb_open_begin(struct tcb_keys *keys,
+                          const char *name,
+                          const void *bytes,
+                          size_t size,
+                          const struct tcb_options *options,
+                          struct tcb_opening *opening,
+                          struct tcb_error *error);
+
+// Does about `budget` units of work, where a unit is four bytes. Returns `TCB_PENDING` while there is more, and
+// `TCB_OK` when it has filled `file`. An encrypted file then lies in the buffer, until the next one is begun.
+tcb_status tcb_open_step(struct tcb_opening *opening,
+                         size_t budget,
+                         struct tcb_file *file,
+                         struct tcb_error *error);
 
 // Checks that every value of the `field` at this place in the table's schema is in `target`, a key of one field.
 // Absent values, and all of a field that the file lacked and that has no default, refer to nothing.

@@ -27,6 +27,7 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
+#include <initializer_list>
 #include <iosfwd>
 #include <iterator>
 #include <string_view>
@@ -74,6 +75,7 @@
 #include "tcb/table.hpp"
 #include "tcb/result.hpp"
 #include "tcb/bytes.hpp"
+#include "tcb/keys.hpp"
 #include "tcb/load.hpp"
 #include "tcb/loader.hpp"
 

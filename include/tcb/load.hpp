@@ -20,6 +20,12 @@ public:
     // A point to rewind to.
     size_t mark() const { return raw_.used; }
 
+    // The point that ends this table and all that were loaded after it. For another arena's table it ends none.
+    template <class Row, Layout L> size_t mark_before(const Table<Row, L>& table) const {
+        const size_t mark = reinterpret_cast<uintptr_t>(table.raw().image) - reinterpret_cast<uintptr_t>(raw_.memory);
+        return mark < raw_.used ? mark : raw_.used;
+    }
+
     // Ends the tables that were made since the mark, or all of them.
     void rewind(size_t mark = 0) {
         if (mark < raw_.used) raw_.used = mark;
@@ -45,7 +51,16 @@ struct Options {
     bool borrow_strings = false;
     // What `measure` found for this one table, to be reused. It is copied, and a set of tables ignores it.
     const Measurement* measured = nullptr;
+    // Checks and decrypts each file. Without keys a signed file is refused. They must outlive a Loader.
+    Keys* keys = nullptr;
+    // A table is loaded from the first of these row sets that it has, or else from its plain file.
+    RowSets prefer{};
 };
+
+// The name of the file, without its extension, that a table is loaded from under these options.
+template <class Row> const char* file_name(const Options& options) {
+    return options.prefer.choose(schema<Row>.name, detail::row_sets_of<Row>());
+}
 
 namespace detail {
 
@@ -55,17 +70,62 @@ inline Options without_borrowing(Options options) {
     return options;
 }
 
-// Opens the file and calls one of the functions of tcb.h that measure, load or begin to.
+// Opens a table's file: at once without keys, and in steps with them.
+class Opening {
+public:
+    tcb_file file;
+
+    // Returns TCB_PENDING if it needs steps.
+    tcb_status begin(const char* name, Bytes bytes, const Options& options, Error& error) {
+        name_ = name, keys_ = options.keys ? &options.keys->raw() : nullptr, decrypts_ = false;
+        if (!options.prefer.fits() || (keys_ && !keys_->begin)) {
+            error = Error{};
+            return error.status = named(TCB_ERROR_MISUSE, error);
+        }
+        if (!keys_) return named(tcb_file_open(TCB_ABI_VERSION, bytes.data(), bytes.size(), &options.file, &file, &error), error);
+        const size_t before = keys_->turn;
+        const tcb_status status = keys_->begin(keys_, name, bytes.data(), bytes.size(), &options.file, &state_, &error);
+        turn_ = keys_->turn, decrypts_ = turn_ != before;
+        return status == TCB_OK ? TCB_PENDING : named(status, error);
+    }
+
+    tcb_status step(size_t budget, Error& error) { return named(keys_->step(&state_, budget, &file, &error), error); }
+
+    // Whether the plain file lies in the buffer of the keys, where strings cannot stay.
+    bool decrypts() const { return decrypts_; }
+
+    // Whether another load has since decrypted its file into that buffer.
+    bool is_overwritten() const { return decrypts_ && keys_->turn != turn_; }
+
+    // Puts the file's name into an error.
+    tcb_status named(tcb_status status, Error& error) const {
+        if (status > TCB_OK) error.table = name_;
+        return status;
+    }
+
+private:
+    tcb_opening state_;
+    const char* name_ = nullptr;
+    tcb_keys* keys_ = nullptr;
+    size_t turn_ = 0;
+    bool decrypts_ = false;
+};
+
+// Calls one of the functions of tcb.h that measure, load or begin to.
+template <class Row, Layout L, class Call, class Out>
+tcb_status request(Call call, const Opening& opened, Arena& arena, const Options& options, Out& out, Error& error) {
+    const tcb_strings strings = options.borrow_strings && !opened.decrypts() ? TCB_STRINGS_BORROWED : TCB_STRINGS_COPIED;
+    const tcb_load_options how{sizeof how, static_cast<tcb_layout>(L), strings, options.measured};
+    return opened.named(call(&opened.file, &schema<Row>, &how, &arena.raw(), &out, &error), error);
+}
+
+// The same after opening the file.
 template <class Row, Layout L, class Call, class Out>
 tcb_status request(Call call, Bytes bytes, Arena& arena, const Options& options, Out& out, Error& error) {
-    tcb_file file;
-    if (tcb_file_open(TCB_ABI_VERSION, bytes.data(), bytes.size(), &options.file, &file, &error) != TCB_OK) {
-        error.table = schema<Row>.name;
-        return error.status;
-    }
-    const tcb_strings strings = options.borrow_strings ? TCB_STRINGS_BORROWED : TCB_STRINGS_COPIED;
-    const tcb_load_options how{sizeof how, static_cast<tcb_layout>(L), strings, options.measured};
-    return call(&file, &schema<Row>, &how, &arena.raw(), &out, &error);
+    Opening opening;
+    tcb_status status = opening.begin(file_name<Row>(options), bytes, options, error);
+    while (status == TCB_PENDING) status = opening.step(SIZE_MAX, error);
+    return status == TCB_OK ? request<Row, L>(call, opening, arena, options, out, error) : status;
 }
 
 // The function for a layout. The other is not mentioned, so it is not linked.

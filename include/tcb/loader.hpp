@@ -9,11 +9,12 @@ namespace tcb {
 //         stages.reference(items, items, tcb::key<0>, &Item::upgrade);
 //     }
 //
-// `Files` is Bytes for one table. For a set it is called as `files(table_name)` when a table's turn comes, and
+// `Files` is Bytes for one table. For a set it is called as `files(file_name)` when a table's turn comes, and
 // returns Bytes that stay valid until the next call, or with `borrow_strings` for as long as the set.
 //
 // The arena must outlive the loader. A load that fails, or is destroyed before it is done, leaves the arena as it
 // was. The exception is any other use of the arena meanwhile: the load then fails, and rewinding is up to you.
+// It also fails if another load decrypts a file with the same keys while this one needs their buffer.
 template <class Set, class Files = Bytes> class Loader {
 public:
     Loader(Files files, Arena& arena, const Options& options = {})
@@ -36,7 +37,7 @@ public:
             Stages stages{*this, budget};
             detail::Access::value(result_).list(stages);
             if (stages.status > TCB_OK) arena_.rewind(start_);
-            if (stages.status == TCB_OK) ++stage_, begun_ = false;
+            if (stages.status == TCB_OK) ++stage_, phase_ = Phase::waiting;
             if (stages.status == TCB_OK && stage_ >= stages.count) error().status = TCB_OK;
             left_ = arena_.raw();
         } else {
@@ -53,6 +54,9 @@ public:
     }
 
 private:
+    // How far the stage has come whose turn it is.
+    enum class Phase { waiting, opening, working };
+
     // Passes over the set's stages, and works on the one whose turn it is.
     class Stages : public detail::OutdatedStages {
     public:
@@ -65,20 +69,33 @@ private:
 
         template <class Row, Layout L> void table(Table<Row, L>& into) {
             if (count++ != loader.stage_) return;
-            if (!std::exchange(loader.begun_, true)) {
-                const Bytes file = loader.read(schema<Row>.name);
-                status = detail::request<Row, L>(tcb_load_begin, file, loader.arena_, loader.options_, loader.table_, loader.error());
-                if (status != TCB_OK) return;
+            detail::Opening& opening = loader.opening_;
+            Error& error = loader.error();
+            if (loader.phase_ == Phase::waiting) {
+                const char* name = file_name<Row>(loader.options_);
+                status = opening.begin(name, loader.read(name), loader.options_, error);
+                loader.phase_ = Phase::opening;
+            } else if (opening.is_overwritten()) {
+                status = error.status = opening.named(TCB_ERROR_MISUSE, error);
+            } else if (loader.phase_ == Phase::opening) {
+                status = opening.step(budget, error);
+                // Opening has had this step's budget.
+                budget = 0;
             }
+            if (status == TCB_OK && loader.phase_ == Phase::opening) {
+                status = detail::request<Row, L>(tcb_load_begin, opening, loader.arena_, loader.options_, loader.table_, error);
+                loader.phase_ = Phase::working;
+            }
+            if (status != TCB_OK) return;
             constexpr auto call = detail::for_layout<L, tcb_load_step, tcb_load_step_compact>;
-            status = call(&loader.table_, &loader.arena_.raw(), budget, &detail::Access::raw(into), &loader.error());
+            status = opening.named(call(&loader.table_, &loader.arena_.raw(), budget, &detail::Access::raw(into), &error), error);
             if (status == TCB_OK) detail::Access::open_keys(into);
         }
 
         template <class Row, Layout L, class To, size_t K, class... Path>
         void reference(const Table<Row, L>& from, const To& to, Target<K> target, Path... path) {
             if (count++ != loader.stage_) return;
-            if (!std::exchange(loader.begun_, true)) {
+            if (std::exchange(loader.phase_, Phase::working) == Phase::waiting) {
                 const size_t field = detail::field_number<Row>(path...);
                 const tcb_index index = detail::Access::index<K>(to);
                 status = tcb_check_begin(&from.raw(), field, &index, target.flags, &loader.check_, &loader.error());
@@ -115,7 +132,8 @@ private:
     // The arena as the last step left it.
     tcb_arena left_;
     size_t stage_ = 0;
-    bool begun_ = false;
+    Phase phase_ = Phase::waiting;
+    detail::Opening opening_;
     union {
         tcb_loader table_;
         tcb_check check_;

@@ -16,7 +16,15 @@ IMPORTS = re.compile(
 # MSVC's linker merges constants by these names.
 CONSTANTS = re.compile(r"__(xmm|ymm|real)@[0-9a-f]+|@feat\.00")
 WRITABLE = re.compile(r"\.[st]?(data|bss)(?!\.rel\.ro)([.$].*)?|__(data|bss|common|thread_\w+)")
-ENVELOPE = {"tcb_unseal", "tcb_authenticate"}
+ENVELOPE = {
+    "tcb_authenticate",
+    "tcb_keys_init",
+    "tcb_keys_use_list",
+    "tcb_keys_without_list",
+    "tcb_open_begin",
+    "tcb_open_step",
+    "tcb_unseal",
+}
 
 
 def header_functions() -> set[str]:

@@ -29,5 +29,6 @@ pub mod row_json;
 pub mod schema;
 pub mod sheet;
 pub mod tabbit;
+mod signed_list;
 pub mod table_file;
 pub mod text;

@@ -66,7 +66,7 @@ pub use view::{
 pub use view::{Group, Literal, flatten};
 #[cfg(feature = "envelope")]
 pub use wire::envelope;
-pub use wire::{Column, Columns, File, Header};
+pub use wire::{Column, Columns, File, Header, OpenOptions};
 
 /// Compiles the manual's examples.
 #[cfg(doctest)]

@@ -1,4 +1,4 @@
-//! Encryption and signing.
+//! Unseals or authenticates a single file in one call, with no signed list.
 
 use core::ffi::c_void;
 
@@ -11,7 +11,7 @@ use crate::status::tcb_status;
 /// The bytes in a key.
 pub const TCB_KEY_SIZE: usize = 32;
 
-type Key = [u8; TCB_KEY_SIZE];
+pub(crate) type Key = [u8; TCB_KEY_SIZE];
 
 /// Checks the MAC and decrypts in place, so that the bytes can be opened. On an error they are as they were.
 /// Each key is null or has `TCB_KEY_SIZE` bytes. With `mac_key`, a file that is not signed is refused; without
@@ -36,7 +36,7 @@ pub unsafe extern "C" fn tcb_unseal(
     }
 }
 
-/// Checks the MAC and writes nothing, which is all that a signed, unencrypted file in flash needs.
+/// Checks the MAC and writes nothing. The file can then be opened with `tcb_options.skip_mac`.
 /// A library built without the `envelope` feature lacks this function.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tcb_authenticate(

@@ -30,10 +30,13 @@ pub struct tcb_options {
     pub key_limit: u32,
     /// Not 0: decode without AVX2 or NEON.
     pub portable: u32,
+    /// Not 0: read a signed file although no MAC key is given. Otherwise it is refused.
+    pub skip_mac: u32,
 }
 
 impl tcb_options {
-    fn apply(&self, options: &mut Options) {
+    #[inline(always)]
+    pub(crate) fn apply(&self, options: &mut Options) {
         let limits = &mut options.limits;
         let set = |limit: &mut u32, given| *limit = if given == 0 { *limit } else { given };
         set(&mut limits.rows, self.row_limit);
@@ -41,6 +44,7 @@ impl tcb_options {
         set(&mut limits.elements, self.element_limit);
         set(&mut limits.text_bytes, self.text_limit);
         set(&mut limits.key_bytes, self.key_limit);
+        options.skip_mac = self.skip_mac != 0;
         if self.portable != 0 {
             options.kernels = Kernels::PORTABLE;
         }
@@ -85,7 +89,7 @@ pub struct tcb_column_info {
 }
 
 /// Checks a file's header and descriptors, and none of its blocks. The bytes may have any alignment and be
-/// read-only. `options` may be null.
+/// read-only. `options` may be null. A file that is signed or encrypted needs `tcb_open_begin`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tcb_file_open(
     abi: u32,

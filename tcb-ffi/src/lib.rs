@@ -19,6 +19,8 @@ mod error;
 mod file;
 mod keys;
 mod load;
+#[cfg(feature = "envelope")]
+mod opening;
 mod references;
 mod schema;
 mod span;
@@ -36,6 +38,8 @@ pub use error::*;
 pub use file::*;
 pub use keys::*;
 pub use load::*;
+#[cfg(feature = "envelope")]
+pub use opening::*;
 pub use references::*;
 pub use schema::*;
 pub use status::*;

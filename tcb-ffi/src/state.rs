@@ -15,6 +15,10 @@ pub(crate) enum Kind {
     Reader,
     Index,
     Check,
+    #[cfg(feature = "envelope")]
+    Keys,
+    #[cfg(feature = "envelope")]
+    Opening,
 }
 
 /// Tells filled storage from zeroed storage and from that of another kind.

@@ -113,6 +113,16 @@ pub const TCB_ERROR_UNEQUAL_LENGTHS: tcb_status = 50;
 pub const TCB_ERROR_DUPLICATE_ELEMENT: tcb_status = 51;
 /// The schema has lists, sets or defaults, and its `shapes` is null.
 pub const TCB_ERROR_SHAPES_NOT_LINKED: tcb_status = 52;
+/// The file is signed, and neither a MAC key nor `tcb_options.skip_mac` was given.
+pub const TCB_ERROR_UNCHECKED: tcb_status = 53;
+/// A MAC key was given, and no signed list.
+pub const TCB_ERROR_MISSING_LIST: tcb_status = 54;
+/// The signed list was changed, or made with another MAC key.
+pub const TCB_ERROR_BAD_LIST: tcb_status = 55;
+/// The signed list has no table of this name.
+pub const TCB_ERROR_NOT_LISTED: tcb_status = 56;
+/// The signed list has another file under this name: this one is another table, or of another pack.
+pub const TCB_ERROR_NOT_AS_LISTED: tcb_status = 57;
 /// Argument number `found`, counted from 1, is null.
 pub const TCB_ERROR_NULL_ARGUMENT: tcb_status = 100;
 /// Argument number `found` is not aligned for its type.

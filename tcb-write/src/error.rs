@@ -27,6 +27,10 @@ pub enum Error {
     NotPlain,
     #[error("the encryption key and the MAC key are the same: use two different keys")]
     SameKey,
+    #[error("the file is not signed")]
+    NotSigned,
+    #[error("a table's name has a line break: rename its file")]
+    LineBreakInName,
 }
 
 /// Refuses a count that a `counter32` cannot hold.

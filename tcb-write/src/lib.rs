@@ -36,7 +36,7 @@ pub use column::{Cell, Column, Elements};
 pub use decode::{Batches, measure, text_bytes, verify};
 pub use error::Error;
 pub use pins::Level;
-pub use seal::seal;
+pub use seal::{mac_of, seal, signed_list};
 pub use table::Table;
 pub use tcb_core::format::{ColumnType, Element, Encoding};
 pub use values::{Value, Values};

@@ -18,6 +18,7 @@ mod inspect;
 mod pack;
 mod report;
 mod schema;
+mod sign;
 mod verify;
 
 const AFTER_HELP: &str = "\
@@ -44,6 +45,7 @@ enum Command {
     Inspect(inspect::Args),
     Dump(dump::Args),
     Verify(verify::Args),
+    Sign(sign::Args),
     Gen(generate::Args),
     Budget(budget::Args),
     Diff(diff::Args),
@@ -59,6 +61,7 @@ impl Command {
             Self::Inspect(args) => inspect::run(&args, out),
             Self::Dump(args) => dump::run(&args, out),
             Self::Verify(args) => verify::run(&args, out),
+            Self::Sign(args) => sign::run(&args, out),
             Self::Gen(args) => generate::run(&args, out),
             Self::Budget(args) => budget::run(&args, out),
             Self::Diff(args) => diff::run(&args, out),

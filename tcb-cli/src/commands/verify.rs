@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 use crate::integrity::{self, Loaded};
 use crate::manifest::{self, Manifest};
 use crate::problems::{self, Problems, note};
+use crate::signed_list::Signer;
 use crate::table_file::{ReadArgs, TableReader};
 use crate::text::counted;
 use crate::{files, output, progress};
@@ -16,6 +17,7 @@ use crate::{files, output, progress};
 /// Decode every column of tables, and report each bad one
 ///
 /// A folder stands for the .tcb and .bytes files in and below it. Its manifest-binary.json is checked too.
+/// With a MAC key a folder needs its signed list, and must hold exactly the files that are listed.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -29,6 +31,9 @@ pub struct Args {
     /// Let a folder lack tables of the schema
     #[arg(long)]
     partial: bool,
+    /// With a MAC key, do without the signed list, so that a swapped, older or missing table passes
+    #[arg(long)]
+    without_list: bool,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -73,6 +78,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
             reported(checked, &mut bad_manifests);
         }
     }
+    let mut bad_lists = 0;
+    let lists = reader.keys.mac.filter(|_| !args.without_list).map(|key| check_lists(args, &folders, &key));
+    let lists = lists.into_iter().flatten().map(|checked| reported(checked, &mut bad_lists)).count();
     let unchecked = decoded.iter().filter(|table| table.has_unchecked_signature).count();
     if unchecked > 0 {
         note(format_args!("{} could not be checked without --mac-key-file", counted(unchecked, "signature")));
@@ -83,6 +91,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         (bad_tables, counted(tables.len(), "table")),
         (bad_folders, counted(folders.len(), "folder")),
         (bad_manifests, counted(manifests, "manifest")),
+        (bad_lists, counted(lists, "signed list")),
     ];
     let failed: Vec<_> =
         counts.iter().filter(|(bad, _)| *bad > 0).map(|(bad, all)| format!("{bad} of {all}")).collect();
@@ -104,7 +113,29 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let mut checked =
         vec![counted(tables.len(), "table"), counted(columns.sum(), "column"), counted(rows.sum(), "row")];
     checked.extend((manifests > 0).then(|| counted(manifests, "manifest")));
+    checked.extend((lists > 0).then(|| counted(lists, "signed list")));
     Ok(writeln!(out, "ok: {}", checked.join(", "))?)
+}
+
+/// A folder of tables needs a list. A table that is named alone is held against the list beside it, if there is one.
+fn check_lists(args: &Args, folders: &BTreeMap<PathBuf, Vec<PathBuf>>, mac_key: &[u8; 32]) -> Vec<Result<()>> {
+    let signer = |folder| Signer { folder, mac_key, limits: args.read.limits };
+    let mut checked = Vec::new();
+    for (folder, tables) in folders {
+        if !tables.is_empty() || signer(folder).path().exists() {
+            checked.push(signer(folder).check_whole(tables));
+        }
+    }
+    let mut alone = BTreeMap::<_, Vec<_>>::new();
+    for table in args.paths.iter().filter(|path| path.is_file()) {
+        alone.entry(output::folder_of(table)).or_default().push(table.clone());
+    }
+    for (folder, tables) in alone {
+        if signer(folder).path().exists() {
+            checked.push(signer(folder).check(&tables).map(drop));
+        }
+    }
+    checked
 }
 
 fn decode<'s>(path: &'s Path, reader: &'s TableReader) -> Result<Decoded<'s>> {

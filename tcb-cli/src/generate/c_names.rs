@@ -70,7 +70,7 @@ impl<'p> Globals<'p> {
         }
         self.name_records(records);
         for table in tables {
-            for part in ["load_with", "lists", "defaults"] {
+            for part in ["load_with", "lists", "defaults", "file_name"] {
                 table.names.insert(part, self.claim(&table.type_name, part));
             }
             self.name_collections(table);
@@ -113,7 +113,7 @@ impl<'p> Globals<'p> {
 
     /// What the templates declare whatever the schema, under names that a table may have too.
     pub fn name_own(&mut self) -> Names {
-        ["options", "load_with"].map(|part| (part, self.claim("", part))).into()
+        ["options", "load_with", "choose_file"].map(|part| (part, self.claim("", part))).into()
     }
 
     fn name_constants(&mut self, labelled: &mut Labelled) {

@@ -40,6 +40,7 @@ pub(super) fn generate(schema: &Schema) -> Result<String> {
     templates.add_filter("spell_plain", |Serde(of): Serde<Type>| spell_plain(&of));
     templates.add_filter("constant", |Serde(of): Serde<Literal>| constant(&of));
     templates.add_filter("as_default", |Serde(of): Serde<Literal>| as_default(&of.value));
+    templates.add_filter("literal", |text: &str| format!("{text:?}"));
     templates.add_filter("renamed", renamed);
     templates.add_global("List", list);
     let structs = model.records.iter().chain(model.tables.iter().flat_map(|table| &table.structs));

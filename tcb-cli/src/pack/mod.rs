@@ -30,6 +30,7 @@ use crate::manifest;
 use crate::output::{Kind, Outputs, Turn};
 use crate::problems::{Problems, Usage};
 use crate::schema::Side;
+use crate::signed_list::{self, Signer};
 use crate::{progress, sheet};
 use destination::Destination;
 use folder::Folder;
@@ -134,6 +135,14 @@ pub fn pack<'a>(job: &Job<'a>) -> Result<Outcome<'a>> {
         let manifest = old.updated(folder.path, new, gone, job.reading.limits)?;
         records.push((manifest::FILE_NAME, manifest::KIND, manifest.json()?));
     }
+    if let Some(mac_key) = &job.keys.mac {
+        let signer = Signer { folder: folder.path, mac_key, limits: job.reading.limits };
+        if folder.manifest.is_some() || (signer.path().exists() && crate::files::is_table(&paths[0])) {
+            let new: Vec<_> = paths.iter().zip(&tables).map(|(path, table)| (&**path, &*table.bytes)).collect();
+            let gone: Vec<_> = removed.iter().map(|(path, _)| path.as_path()).collect();
+            records.push((signed_list::FILE_NAME, signed_list::KIND, signer.updated(&new, &gone)?));
+        }
+    }
 
     let mut changes: Vec<_> =
         targets.into_iter().zip(&tables).map(|(target, table)| target.becomes(&table.bytes)).collect();
@@ -143,8 +152,8 @@ pub fn pack<'a>(job: &Job<'a>) -> Result<Outcome<'a>> {
     for (path, _) in &removed {
         changes.push(outputs.claim(path, Kind::Table)?.goes());
     }
-    for (name, kind, json) in &records {
-        changes.push(outputs.claim(&folder.path.join(name), *kind)?.becomes(json.as_bytes()));
+    for (name, kind, text) in &records {
+        changes.push(outputs.claim(&folder.path.join(name), *kind)?.becomes(text.as_bytes()));
     }
     let meanings_path = folder.path.join(crate::meanings::FILE_NAME);
     if folder.manifest.is_some() && (meanings.is_some() || meanings_path.exists()) {

@@ -24,6 +24,7 @@ mod sheet_limits;
 mod sheet_text;
 mod sheets;
 mod sides;
+mod signing;
 mod support;
 mod tabbit;
 mod tabbit_corpus;

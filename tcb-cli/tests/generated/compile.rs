@@ -10,7 +10,8 @@ use crate::toolchain::{c, cpp, made, program, run};
 /// The arguments that let `rustc` find tcb-core, which is built once.
 static CORE: LazyLock<[String; 2]> = LazyLock::new(|| {
     let target = made("generated");
-    run(Command::new(env!("CARGO")).args(["build", "--package", "tcb-core", "--target-dir"]).arg(&target));
+    let build = ["build", "--package", "tcb-core", "--features", "envelope", "--target-dir"];
+    run(Command::new(env!("CARGO")).args(build).arg(&target));
     let built = target.join("debug");
     [format!("--extern=tcb_core={}/libtcb_core.rlib", built.display()), format!("-L{}/deps", built.display())]
 });

@@ -3,6 +3,7 @@
 
 mod compile;
 mod models;
+mod live;
 mod references;
 mod shapes;
 #[allow(dead_code, reason = "shared with the command's other tests")]

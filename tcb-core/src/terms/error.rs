@@ -81,6 +81,11 @@ kinds! {
     UnequalLengths = 50, "row {r} has another length than in tag {e}, which is in the same list";
     DuplicateElement = 51, "row {r} has {K} twice";
     ShapesNotLinked = 52, "lists, sets and defaults need TCB_SCHEMA_WITH, or Shapes::ALL in Rust";
+    Unchecked = 53, "the file is signed; give its MAC key, or set skip_mac";
+    MissingList = 54, "a MAC key needs the folder's signed list; see `tcb sign`";
+    BadList = 55, "the signed list was changed, or made with another MAC key";
+    NotListed = 56, "the signed list lacks this table";
+    NotAsListed = 57, "the signed list has another file under this name";
 }
 
 impl ErrorKind {

@@ -35,6 +35,14 @@ pub mod header {
     pub const CIPHER_CHACHA20: u8 = 1;
 }
 
+/// The side file that lists a folder's signed tables.
+pub mod signed_list {
+    /// Its name in the folder.
+    pub const FILE_NAME: &str = "signed-tables.txt";
+    /// What it starts with. No table does, so the MAC of one never passes for that of the other.
+    pub const START: &str = "tcb signed tables 1 ";
+}
+
 /// What one value of a column is. The discriminants are the numbers on the wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -56,4 +56,6 @@ pub struct Options {
     pub limits: Limits,
     /// The instructions that decode it.
     pub kernels: Kernels,
+    /// Reads a signed file although no MAC key is given. Otherwise it is refused.
+    pub skip_mac: bool,
 }

@@ -40,7 +40,8 @@ struct Descriptor {
 }
 
 impl<'f> File<'f> {
-    /// Opens a file under the default limits. An encrypted one must be unsealed first.
+    /// Opens a file under the default limits. One that is signed or encrypted is refused: see
+    /// [`OpenOptions`](crate::OpenOptions).
     pub fn open(bytes: &'f [u8]) -> Result<Self> {
         Self::open_with(bytes, &Options::default())
     }
@@ -64,6 +65,9 @@ impl<'f> File<'f> {
         let fixed = check_header(block.bytes, context)?;
         if fixed[header::FLAGS] != 0 {
             return Err(context.fail_at(ErrorKind::MissingKey, 0, 0));
+        }
+        if !self.options.skip_mac && fixed[header::MAC] != [0; header::MAC.end - header::MAC.start] {
+            return Err(context.fail_at(ErrorKind::Unchecked, 0, 0));
         }
         if word::<{ header::KEY_CHECK.start }>(fixed).to_le_bytes() != header::MAGIC {
             return Err(context.fail_at(ErrorKind::KeyCheck, header::KEY_CHECK.start as u32, 0));

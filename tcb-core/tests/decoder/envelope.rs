@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use tcb_core::envelope::{Keys, authenticate, unseal, unseal_into};
-use tcb_core::{ErrorKind, File, Header};
+use tcb_core::envelope::{Keys, Opening, authenticate, unseal, unseal_into};
+use tcb_core::{ErrorKind, File, Header, Options};
 
 use crate::support::{allocations, sets};
 
@@ -53,7 +53,10 @@ fn every_pairing_of_file_and_keys() {
 fn a_signed_file_in_flash_needs_no_copy() {
     let signed = sealed("signed.tcb");
     assert_eq!(authenticate(&signed, &key("mac-key.hex")), Ok(()));
-    assert_eq!(File::open(&signed).unwrap().rows(), File::open(&sealed("plain.tcb")).unwrap().rows());
+    let (mac_key, options) = (key("mac-key.hex"), Options::default());
+    let keys = Keys::new(None, Some(&mac_key)).without_list();
+    let file = Opening::new("signed", &signed, &keys, &mut [], &options).finish().unwrap();
+    assert_eq!(file.bytes().as_ptr(), signed.as_ptr());
 }
 
 #[test]

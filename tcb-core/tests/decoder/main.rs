@@ -12,5 +12,6 @@ mod models;
 mod references;
 mod refused;
 mod shapes;
+mod signed_sets;
 mod support;
 mod tables;

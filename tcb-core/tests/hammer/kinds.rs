@@ -1,6 +1,6 @@
 //! Every kind of error is one that some input really produces.
 
-use tcb_core::envelope::{Keys, unseal};
+use tcb_core::envelope::{Keys, Opening, SignedList, unseal};
 use tcb_core::format::Encoding;
 use tcb_core::{
     Arena, Error, ErrorKind, Field, FieldType, File, Key, Layout, LoadOptions, ReferenceCheck, Result,
@@ -29,6 +29,12 @@ fn from_files() -> Vec<Error> {
         let wrong = Some(&[0; 32]);
         let keys = [Keys::default(), Keys::new(wrong, None), Keys::new(None, wrong)];
         errors.extend(keys.iter().filter_map(|keys| unseal(&mut bytes.clone(), keys).err()));
+        errors.extend(File::open(&bytes).err());
+        errors.extend(Opening::new("", &bytes, &keys[2], &mut [], &Default::default()).finish().err());
+        errors.extend(SignedList::open(&bytes, &[0; 32]).err());
+        let text = tcb_write::signed_list(&[("Item".into(), [1; 16])].into(), &[0; 32]).unwrap();
+        let list = SignedList::open(text.as_bytes(), &[0; 32]).unwrap();
+        errors.extend(["Item", "Drop"].iter().filter_map(|name| list.check(name, &bytes).err()));
     }
     errors
 }

@@ -100,6 +100,8 @@ pub(super) struct Label {
 #[derive(Serialize)]
 pub(super) struct Table {
     pub name: String,
+    /// The names of the files of its row sets.
+    pub row_set_files: Vec<String>,
     /// Its identifier among all tables.
     pub member: String,
     /// That of its row.

@@ -28,6 +28,7 @@ impl Table {
         };
         Ok(Self {
             name: table.name.clone(),
+            row_set_files: table.all_rows().skip(1).map(|set| set.name()).collect(),
             member,
             type_name,
             layout: schema::layout_name(table.layout),

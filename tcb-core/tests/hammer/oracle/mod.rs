@@ -46,6 +46,8 @@ pub fn open(bytes: &[u8], limits: Limits) -> Option<Opened<'_>> {
     let [portable, best] = [Kernels::PORTABLE, Kernels::best()].map(|kernels| {
         let mut options = Options::default();
         (options.kernels, options.limits) = (kernels, limits);
+        // The bytes of the MAC steer the choices.
+        options.skip_mac = true;
         File::open_with(bytes, &options)
     });
     let Some(plain) = plain_file::File::read(bytes).filter(|plain| plain.may_open(&limits)) else {

@@ -35,6 +35,7 @@ pub fn play(input: &[u8]) {
         text_limit: limits.text_bytes,
         key_limit: limits.key_bytes,
         portable: caller.choices.below(2) as u32,
+        skip_mac: 1,
     };
     let (mut file, start) = (zeroed::<tcb_file>(), bytes.as_ptr().cast());
     let other_abi = caller.choices.pick(&[0, tcb_abi_version() - 1, tcb_abi_version() + 1]);
