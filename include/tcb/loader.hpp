@@ -17,8 +17,8 @@ namespace tcb {
 // It also fails if another load decrypts a file with the same keys while this one needs their buffer.
 template <class Set, class Files = Bytes> class Loader {
 public:
-    Loader(Files files, Arena& arena, const Options& options = {})
-        : files_(std::forward<Files>(files)), arena_(arena), options_(options), start_(arena.mark()), left_(arena.raw()) {
+    Loader(Files files, Arena& into_arena, const Options& options = {})
+        : files_(std::forward<Files>(files)), arena_(into_arena), options_(options), start_(arena_.mark()), left_(arena_.raw()) {
         error().status = TCB_PENDING;
         const bool reuses = options.measured && !std::is_invocable_v<Files&, const char*>;
         options_.measured = reuses ? &(measured_ = *options.measured) : nullptr;
