@@ -68,7 +68,8 @@ impl Signer<'_> {
     /// Refuses each of `tables` that is not the file that the list has under its name. Returns the listed names.
     pub fn check(&self, tables: &[PathBuf]) -> Result<Vec<String>> {
         let (bytes, mut problems) = (files::read(&self.path())?, Problems::default());
-        let list = SignedList::open(&bytes, self.mac_key).with_context(|| self.path().display().to_string())?;
+        let list =
+            SignedList::open(&bytes, self.mac_key).with_context(|| self.path().display().to_string())?;
         for path in tables {
             let Some(file) = problems.keep(files::read_within(path, self.limits)) else { continue };
             if let Err(error) = list.check(files::stem(path), &file) {
@@ -85,7 +86,11 @@ impl Signer<'_> {
         let present: HashSet<_> = tables.iter().map(|path| files::stem(path)).collect();
         let mut missing = self.check(tables)?;
         missing.retain(|name| !present.contains(name));
-        ensure!(missing.is_empty(), "{place}: it also lists {}, with no file: pack again", missing.join(", "));
+        ensure!(
+            missing.is_empty(),
+            "{place}: it also lists {}, with no file: pack again",
+            missing.join(", ")
+        );
         Ok(())
     }
 }

@@ -41,5 +41,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let signer = Signer { folder, mac_key, limits: args.limits };
     let target = Outputs::sparing(args.keys.files()).claim(&signer.path(), signed_list::KIND)?;
     turn.commit(&[target.becomes(signer.list(&tables, &[])?.as_bytes())])?;
-    Ok(writeln!(out, "{}: {}", for_terminal(&signer.path().to_string_lossy()), counted(tables.len(), "table"))?)
+    Ok(writeln!(
+        out,
+        "{}: {}",
+        for_terminal(&signer.path().to_string_lossy()),
+        counted(tables.len(), "table")
+    )?)
 }

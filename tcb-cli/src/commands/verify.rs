@@ -118,7 +118,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
 }
 
 /// A folder of tables needs a list. A table that is named alone is held against the list beside it, if there is one.
-fn check_lists(args: &Args, folders: &BTreeMap<PathBuf, Vec<PathBuf>>, mac_key: &[u8; 32]) -> Vec<Result<()>> {
+fn check_lists(
+    args: &Args,
+    folders: &BTreeMap<PathBuf, Vec<PathBuf>>,
+    mac_key: &[u8; 32],
+) -> Vec<Result<()>> {
     let signer = |folder| Signer { folder, mac_key, limits: args.read.limits };
     let mut checked = Vec::new();
     for (folder, tables) in folders {

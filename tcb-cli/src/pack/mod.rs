@@ -138,7 +138,8 @@ pub fn pack<'a>(job: &Job<'a>) -> Result<Outcome<'a>> {
     if let Some(mac_key) = &job.keys.mac {
         let signer = Signer { folder: folder.path, mac_key, limits: job.reading.limits };
         if folder.manifest.is_some() || (signer.path().exists() && crate::files::is_table(&paths[0])) {
-            let new: Vec<_> = paths.iter().zip(&tables).map(|(path, table)| (&**path, &*table.bytes)).collect();
+            let new: Vec<_> =
+                paths.iter().zip(&tables).map(|(path, table)| (&**path, &*table.bytes)).collect();
             let gone: Vec<_> = removed.iter().map(|(path, _)| path.as_path()).collect();
             records.push((signed_list::FILE_NAME, signed_list::KIND, signer.updated(&new, &gone)?));
         }

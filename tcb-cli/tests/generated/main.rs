@@ -2,8 +2,8 @@
 #![cfg(target_os = "linux")]
 
 mod compile;
-mod models;
 mod live;
+mod models;
 mod references;
 mod shapes;
 #[allow(dead_code, reason = "shared with the command's other tests")]

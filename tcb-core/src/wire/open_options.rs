@@ -16,12 +16,24 @@ pub struct OpenOptions<'o> {
 }
 
 trait OpenSealed: Sync {
-    fn open<'f>(&self, name: &str, file: &'f [u8], buffer: &'f mut [u8], options: &Options) -> Result<File<'f>>;
+    fn open<'f>(
+        &self,
+        name: &str,
+        file: &'f [u8],
+        buffer: &'f mut [u8],
+        options: &Options,
+    ) -> Result<File<'f>>;
 }
 
 #[cfg(feature = "envelope")]
 impl OpenSealed for Keys<'_> {
-    fn open<'f>(&self, name: &str, file: &'f [u8], buffer: &'f mut [u8], options: &Options) -> Result<File<'f>> {
+    fn open<'f>(
+        &self,
+        name: &str,
+        file: &'f [u8],
+        buffer: &'f mut [u8],
+        options: &Options,
+    ) -> Result<File<'f>> {
         Opening::new(name, file, self, buffer, options).finish()
     }
 }

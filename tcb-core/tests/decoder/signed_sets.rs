@@ -105,5 +105,8 @@ fn steps_keep_to_their_budget_and_give_the_plain_file() {
 #[test]
 fn the_first_preferred_row_set_that_a_table_has_is_chosen() {
     let choose = |sets| OpenOptions::default().preferring(sets).choose("Text", &["Text_de", "Text_pt_BR"]);
-    assert_eq!([choose(&[]), choose(&["en", "BR"]), choose(&["en", "pt_BR", "de"])], ["Text", "Text", "Text_pt_BR"]);
+    assert_eq!(
+        [choose(&[]), choose(&["en", "BR"]), choose(&["en", "pt_BR", "de"])],
+        ["Text", "Text", "Text_pt_BR"]
+    );
 }

@@ -73,7 +73,9 @@ impl<'f> Opening<'f> {
     pub fn finish(&mut self) -> Result<File<'f>> {
         while !self.step(usize::MAX)? {}
         let plain = match self.stage {
-            Stage::OpeningBuffer => core::mem::take(&mut self.buffer).get(..self.file.len()).ok_or(INTERNAL)?,
+            Stage::OpeningBuffer => {
+                core::mem::take(&mut self.buffer).get(..self.file.len()).ok_or(INTERNAL)?
+            }
             _ => self.file,
         };
         self.stage = Stage::Failed(Error::of(ErrorKind::Misuse));

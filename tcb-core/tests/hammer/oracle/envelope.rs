@@ -49,7 +49,8 @@ pub fn unsealed(input: &[u8], choices: &mut Choices) -> Buffer {
 
 /// Opening in steps gives what unsealing at once does.
 fn check_steps(sealed: &[u8], keys: &Keys, plain: tcb_core::Result<&[u8]>, choices: &mut Choices) {
-    let (sealed, mut buffer, mut options) = (Buffer::of(sealed), Buffer::new(sealed.len()), Options::default());
+    let (sealed, mut buffer, mut options) =
+        (Buffer::of(sealed), Buffer::new(sealed.len()), Options::default());
     options.skip_mac = true;
     let mut opening = Opening::new("", &sealed, &keys.without_list(), &mut buffer, &options);
     while opening.step(choices.below(600)) == Ok(false) {}
