@@ -20,7 +20,7 @@ constexpr uint8_t mac_key[TCB_KEY_SIZE] = {1};
 constexpr size_t work_per_frame = 20;
 
 // The budget covers the largest language. A game whose patches add rows adds room for them here.
-alignas(16) std::byte first_memory[GAME_TABLES_BUDGET], second_memory[GAME_TABLES_BUDGET];
+alignas(16) std::byte first_memory[TABLES_BUDGET], second_memory[TABLES_BUDGET];
 tcb::Arena live{first_memory}, spare{second_memory};
 game::Tables tables;
 std::string language = "en";

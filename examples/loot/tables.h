@@ -16,8 +16,8 @@ typedef struct { int64_t value; bool present; } game_optional_ticks;
     (sizeof(void *) == 8 ? sizeof(type) == (with_64_bits) \
      : sizeof(game_optional_ticks) < 16 ? sizeof(type) <= (with_32_bits) : sizeof(type) == (with_32_bits))
 
-// Gives the bytes of the table with this name, which must stay valid until the next call.
-// A file that cannot be read is one of size 0.
+// Gives the bytes of the file with this name, such as "Item" or "Text_de", which must stay valid until the
+// next call. A file that cannot be read is one of size 0.
 typedef const void *game_read_file(void *context, const char *table, size_t *size);
 
 // The number of the row at this place among the matches.
@@ -33,19 +33,39 @@ typedef struct game_options {
     tcb_strings strings;
     // Null, or what measuring found for this one table. A load of all tables ignores it.
     const tcb_measurement *measured;
+    // Null, or keys from tcb_keys_init, which check and decrypt each file. Without them a signed file is refused.
+    tcb_keys *keys;
+    // Null, or row sets such as "de", and then null. A table is loaded from the first that it has, or else from its plain file.
+    const char *const *prefer;
 } game_options;
 
 static inline tcb_status game_load_file(
-    const void *bytes, size_t size, const tcb_schema *schema, tcb_layout layout, const game_options *wanted,
-    tcb_arena *arena, tcb_table *table, tcb_error *error) {
+    const char *name, const void *bytes, size_t size, const tcb_schema *schema, tcb_layout layout,
+    const game_options *wanted, tcb_arena *arena, tcb_table *table, tcb_error *error) {
     tcb_load_options options = TCB_LOAD_OPTIONS(layout);
     if (wanted) options.strings = wanted->strings;
     if (wanted) options.measured = wanted->measured;
     tcb_file file;
-    const tcb_status status = tcb_file_open(TCB_ABI_VERSION, bytes, size, wanted ? &wanted->file : NULL, &file, error);
-    if (status != TCB_OK && error) error->table = schema->name;
-    if (status != TCB_OK) return status;
-    return (layout == TCB_LAYOUT_COMPACT ? tcb_load_compact : tcb_load)(&file, schema, &options, arena, table, error);
+    tcb_status status;
+    if (wanted && wanted->keys) {
+        tcb_keys *keys = wanted->keys;
+        const size_t turn = keys->turn;
+        tcb_opening opening;
+        if (!keys->begin) {
+            if (error) memset(error, 0, sizeof *error), error->status = TCB_ERROR_MISUSE;
+            return TCB_ERROR_MISUSE;
+        }
+        status = keys->begin(keys, name, bytes, size, &wanted->file, &opening, error);
+        if (status == TCB_OK) status = TCB_PENDING;
+        while (status == TCB_PENDING) status = keys->step(&opening, SIZE_MAX, &file, error);
+        // The next encrypted file takes this one's place in the buffer.
+        if (keys->turn != turn) options.strings = TCB_STRINGS_COPIED;
+    } else {
+        status = tcb_file_open(TCB_ABI_VERSION, bytes, size, wanted ? &wanted->file : NULL, &file, error);
+    }
+    if (status == TCB_OK) status = (layout == TCB_LAYOUT_COMPACT ? tcb_load_compact : tcb_load)(&file, schema, &options, arena, table, error);
+    if (status != TCB_OK && error) error->table = name;
+    return status;
 }
 
 typedef int32_t game_rarity;
@@ -224,8 +244,9 @@ static inline void game_item_open(game_item_table *table) {
 // `options` may be null.
 static inline tcb_status game_item_load_with(
     game_item_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
+    const char *name = game_item_schema.name;
     const tcb_status status =
-        game_load_file(bytes, size, &game_item_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
+        game_load_file(name, bytes, size, &game_item_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
     if (status == TCB_OK) game_item_open(table);
     return status;
 }
@@ -290,8 +311,9 @@ static inline void game_zone_open(game_zone_table *table) {
 // `options` may be null.
 static inline tcb_status game_zone_load_with(
     game_zone_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
+    const char *name = game_zone_schema.name;
     const tcb_status status =
-        game_load_file(bytes, size, &game_zone_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
+        game_load_file(name, bytes, size, &game_zone_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
     if (status == TCB_OK) game_zone_open(table);
     return status;
 }
@@ -376,8 +398,9 @@ static inline void game_monster_open(game_monster_table *table) {
 // `options` may be null.
 static inline tcb_status game_monster_load_with(
     game_monster_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
+    const char *name = game_monster_schema.name;
     const tcb_status status =
-        game_load_file(bytes, size, &game_monster_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
+        game_load_file(name, bytes, size, &game_monster_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
     if (status == TCB_OK) game_monster_open(table);
     return status;
 }
@@ -453,8 +476,9 @@ static inline void game_drop_open(game_drop_table *table) {
 // `options` may be null.
 static inline tcb_status game_drop_load_with(
     game_drop_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
+    const char *name = game_drop_schema.name;
     const tcb_status status =
-        game_load_file(bytes, size, &game_drop_schema, TCB_LAYOUT_COLUMNS, options, arena, &table->raw, error);
+        game_load_file(name, bytes, size, &game_drop_schema, TCB_LAYOUT_COLUMNS, options, arena, &table->raw, error);
     if (status == TCB_OK) game_drop_open(table);
     return status;
 }
@@ -536,8 +560,9 @@ static inline void game_festival_open(game_festival_table *table) {
 // `options` may be null.
 static inline tcb_status game_festival_load_with(
     game_festival_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
+    const char *name = game_festival_schema.name;
     const tcb_status status =
-        game_load_file(bytes, size, &game_festival_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
+        game_load_file(name, bytes, size, &game_festival_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
     if (status == TCB_OK) game_festival_open(table);
     return status;
 }
@@ -602,8 +627,9 @@ static inline void game_level_open(game_level_table *table) {
 // `options` may be null.
 static inline tcb_status game_level_load_with(
     game_level_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
+    const char *name = game_level_schema.name;
     const tcb_status status =
-        game_load_file(bytes, size, &game_level_schema, TCB_LAYOUT_COMPACT, options, arena, &table->raw, error);
+        game_load_file(name, bytes, size, &game_level_schema, TCB_LAYOUT_COMPACT, options, arena, &table->raw, error);
     if (status == TCB_OK) game_level_open(table);
     return status;
 }
@@ -728,8 +754,9 @@ static inline void game_companion_open(game_companion_table *table) {
 // `options` may be null.
 static inline tcb_status game_companion_load_with(
     game_companion_table *table, const void *bytes, size_t size, const game_options *options, tcb_arena *arena, tcb_error *error) {
+    const char *name = game_companion_schema.name;
     const tcb_status status =
-        game_load_file(bytes, size, &game_companion_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
+        game_load_file(name, bytes, size, &game_companion_schema, TCB_LAYOUT_ROWS, options, arena, &table->raw, error);
     if (status == TCB_OK) game_companion_open(table);
     return status;
 }

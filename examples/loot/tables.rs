@@ -176,6 +176,8 @@ pub struct ItemTable<'a> {
 impl<'a> ItemTable<'a> {
     pub const SCHEMA: tcb::Schema<'static> = <Item as tcb::Row>::SCHEMA;
     pub const LAYOUT: tcb::Layout = tcb::Layout::Rows;
+    /// The names of the files of its row sets.
+    pub const ROW_SETS: &'static [&'static str] = &[];
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
@@ -194,6 +196,22 @@ impl<'a> ItemTable<'a> {
             .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
+    }
+
+    /// The same with keys or row sets. It asks `read` for the file that the options choose.
+    pub fn load_from<'o, B: AsRef<[u8]>, E>(
+        arena: &mut tcb::Arena<'a>,
+        options: impl Into<tcb::OpenOptions<'o>>,
+        read: impl FnOnce(&'static str) -> Result<B, E>,
+    ) -> Result<Self, LoadError<E>> {
+        let (mut options, layout) = (options.into(), Self::LAYOUT);
+        let name = options.choose(Self::SCHEMA.name, Self::ROW_SETS);
+        let bytes = read(name).map_err(|cause| LoadError::Read(name, cause))?;
+        options
+            .open(name, bytes.as_ref())
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &tcb::LoadOptions::new(layout)))
+            .and_then(|table| Self::of(table).ok_or(MISMATCH))
+            .map_err(|error| LoadError::in_file(name, &Self::SCHEMA, error))
     }
 
     /// Gives its type to a table that was loaded with `SCHEMA` and `LAYOUT`.
@@ -263,6 +281,8 @@ pub struct ZoneTable<'a> {
 impl<'a> ZoneTable<'a> {
     pub const SCHEMA: tcb::Schema<'static> = <Zone as tcb::Row>::SCHEMA;
     pub const LAYOUT: tcb::Layout = tcb::Layout::Rows;
+    /// The names of the files of its row sets.
+    pub const ROW_SETS: &'static [&'static str] = &[];
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
@@ -281,6 +301,22 @@ impl<'a> ZoneTable<'a> {
             .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
+    }
+
+    /// The same with keys or row sets. It asks `read` for the file that the options choose.
+    pub fn load_from<'o, B: AsRef<[u8]>, E>(
+        arena: &mut tcb::Arena<'a>,
+        options: impl Into<tcb::OpenOptions<'o>>,
+        read: impl FnOnce(&'static str) -> Result<B, E>,
+    ) -> Result<Self, LoadError<E>> {
+        let (mut options, layout) = (options.into(), Self::LAYOUT);
+        let name = options.choose(Self::SCHEMA.name, Self::ROW_SETS);
+        let bytes = read(name).map_err(|cause| LoadError::Read(name, cause))?;
+        options
+            .open(name, bytes.as_ref())
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &tcb::LoadOptions::new(layout)))
+            .and_then(|table| Self::of(table).ok_or(MISMATCH))
+            .map_err(|error| LoadError::in_file(name, &Self::SCHEMA, error))
     }
 
     /// Gives its type to a table that was loaded with `SCHEMA` and `LAYOUT`.
@@ -362,6 +398,8 @@ pub struct MonsterTable<'a> {
 impl<'a> MonsterTable<'a> {
     pub const SCHEMA: tcb::Schema<'static> = <Monster as tcb::Row>::SCHEMA;
     pub const LAYOUT: tcb::Layout = tcb::Layout::Rows;
+    /// The names of the files of its row sets.
+    pub const ROW_SETS: &'static [&'static str] = &[];
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
@@ -380,6 +418,22 @@ impl<'a> MonsterTable<'a> {
             .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
+    }
+
+    /// The same with keys or row sets. It asks `read` for the file that the options choose.
+    pub fn load_from<'o, B: AsRef<[u8]>, E>(
+        arena: &mut tcb::Arena<'a>,
+        options: impl Into<tcb::OpenOptions<'o>>,
+        read: impl FnOnce(&'static str) -> Result<B, E>,
+    ) -> Result<Self, LoadError<E>> {
+        let (mut options, layout) = (options.into(), Self::LAYOUT);
+        let name = options.choose(Self::SCHEMA.name, Self::ROW_SETS);
+        let bytes = read(name).map_err(|cause| LoadError::Read(name, cause))?;
+        options
+            .open(name, bytes.as_ref())
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &tcb::LoadOptions::new(layout)))
+            .and_then(|table| Self::of(table).ok_or(MISMATCH))
+            .map_err(|error| LoadError::in_file(name, &Self::SCHEMA, error))
     }
 
     /// Gives its type to a table that was loaded with `SCHEMA` and `LAYOUT`.
@@ -462,6 +516,8 @@ pub struct DropTable<'a> {
 impl<'a> DropTable<'a> {
     pub const SCHEMA: tcb::Schema<'static> = <Drop as tcb::Row>::SCHEMA;
     pub const LAYOUT: tcb::Layout = tcb::Layout::Columns;
+    /// The names of the files of its row sets.
+    pub const ROW_SETS: &'static [&'static str] = &[];
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
@@ -480,6 +536,22 @@ impl<'a> DropTable<'a> {
             .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
+    }
+
+    /// The same with keys or row sets. It asks `read` for the file that the options choose.
+    pub fn load_from<'o, B: AsRef<[u8]>, E>(
+        arena: &mut tcb::Arena<'a>,
+        options: impl Into<tcb::OpenOptions<'o>>,
+        read: impl FnOnce(&'static str) -> Result<B, E>,
+    ) -> Result<Self, LoadError<E>> {
+        let (mut options, layout) = (options.into(), Self::LAYOUT);
+        let name = options.choose(Self::SCHEMA.name, Self::ROW_SETS);
+        let bytes = read(name).map_err(|cause| LoadError::Read(name, cause))?;
+        options
+            .open(name, bytes.as_ref())
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &tcb::LoadOptions::new(layout)))
+            .and_then(|table| Self::of(table).ok_or(MISMATCH))
+            .map_err(|error| LoadError::in_file(name, &Self::SCHEMA, error))
     }
 
     /// Gives its type to a table that was loaded with `SCHEMA` and `LAYOUT`.
@@ -564,6 +636,8 @@ pub struct FestivalTable<'a> {
 impl<'a> FestivalTable<'a> {
     pub const SCHEMA: tcb::Schema<'static> = <Festival as tcb::Row>::SCHEMA;
     pub const LAYOUT: tcb::Layout = tcb::Layout::Rows;
+    /// The names of the files of its row sets.
+    pub const ROW_SETS: &'static [&'static str] = &[];
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
@@ -582,6 +656,22 @@ impl<'a> FestivalTable<'a> {
             .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
+    }
+
+    /// The same with keys or row sets. It asks `read` for the file that the options choose.
+    pub fn load_from<'o, B: AsRef<[u8]>, E>(
+        arena: &mut tcb::Arena<'a>,
+        options: impl Into<tcb::OpenOptions<'o>>,
+        read: impl FnOnce(&'static str) -> Result<B, E>,
+    ) -> Result<Self, LoadError<E>> {
+        let (mut options, layout) = (options.into(), Self::LAYOUT);
+        let name = options.choose(Self::SCHEMA.name, Self::ROW_SETS);
+        let bytes = read(name).map_err(|cause| LoadError::Read(name, cause))?;
+        options
+            .open(name, bytes.as_ref())
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &tcb::LoadOptions::new(layout)))
+            .and_then(|table| Self::of(table).ok_or(MISMATCH))
+            .map_err(|error| LoadError::in_file(name, &Self::SCHEMA, error))
     }
 
     /// Gives its type to a table that was loaded with `SCHEMA` and `LAYOUT`.
@@ -663,6 +753,8 @@ pub struct LevelTable<'a> {
 impl<'a> LevelTable<'a> {
     pub const SCHEMA: tcb::Schema<'static> = <Level as tcb::Row>::SCHEMA;
     pub const LAYOUT: tcb::Layout = tcb::Layout::Compact;
+    /// The names of the files of its row sets.
+    pub const ROW_SETS: &'static [&'static str] = &[];
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
@@ -681,6 +773,22 @@ impl<'a> LevelTable<'a> {
             .and_then(|file| tcb::load_as::<true>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
+    }
+
+    /// The same with keys or row sets. It asks `read` for the file that the options choose.
+    pub fn load_from<'o, B: AsRef<[u8]>, E>(
+        arena: &mut tcb::Arena<'a>,
+        options: impl Into<tcb::OpenOptions<'o>>,
+        read: impl FnOnce(&'static str) -> Result<B, E>,
+    ) -> Result<Self, LoadError<E>> {
+        let (mut options, layout) = (options.into(), Self::LAYOUT);
+        let name = options.choose(Self::SCHEMA.name, Self::ROW_SETS);
+        let bytes = read(name).map_err(|cause| LoadError::Read(name, cause))?;
+        options
+            .open(name, bytes.as_ref())
+            .and_then(|file| tcb::load_as::<true>(&file, &Self::SCHEMA, arena, &tcb::LoadOptions::new(layout)))
+            .and_then(|table| Self::of(table).ok_or(MISMATCH))
+            .map_err(|error| LoadError::in_file(name, &Self::SCHEMA, error))
     }
 
     /// Gives its type to a table that was loaded with `SCHEMA` and `LAYOUT`.
@@ -775,6 +883,8 @@ pub struct CompanionTable<'a> {
 impl<'a> CompanionTable<'a> {
     pub const SCHEMA: tcb::Schema<'static> = <Companion as tcb::Row>::SCHEMA;
     pub const LAYOUT: tcb::Layout = tcb::Layout::Rows;
+    /// The names of the files of its row sets.
+    pub const ROW_SETS: &'static [&'static str] = &[];
 
     /// Loads this table alone. The file is not needed afterwards.
     pub fn load(file: &[u8], arena: &mut tcb::Arena<'a>) -> Result<Self, tcb::TableError<'static>> {
@@ -793,6 +903,22 @@ impl<'a> CompanionTable<'a> {
             .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &loading))
             .and_then(|table| Self::of(table).ok_or(MISMATCH))
             .map_err(|error| Self::SCHEMA.explain(error))
+    }
+
+    /// The same with keys or row sets. It asks `read` for the file that the options choose.
+    pub fn load_from<'o, B: AsRef<[u8]>, E>(
+        arena: &mut tcb::Arena<'a>,
+        options: impl Into<tcb::OpenOptions<'o>>,
+        read: impl FnOnce(&'static str) -> Result<B, E>,
+    ) -> Result<Self, LoadError<E>> {
+        let (mut options, layout) = (options.into(), Self::LAYOUT);
+        let name = options.choose(Self::SCHEMA.name, Self::ROW_SETS);
+        let bytes = read(name).map_err(|cause| LoadError::Read(name, cause))?;
+        options
+            .open(name, bytes.as_ref())
+            .and_then(|file| tcb::load_as::<false>(&file, &Self::SCHEMA, arena, &tcb::LoadOptions::new(layout)))
+            .and_then(|table| Self::of(table).ok_or(MISMATCH))
+            .map_err(|error| LoadError::in_file(name, &Self::SCHEMA, error))
     }
 
     /// Gives its type to a table that was loaded with `SCHEMA` and `LAYOUT`.
@@ -860,42 +986,60 @@ impl<'a> Tables<'a> {
         arena: &mut tcb::Arena<'a>,
         read: impl FnMut(&'static str) -> Result<B, E>,
     ) -> Result<Self, LoadError<E>> {
-        Self::load_with(arena, &tcb::Options::default(), read)
+        Self::load_with(arena, tcb::OpenOptions::default(), read)
     }
 
-    /// The same with other limits or kernels.
-    pub fn load_with<B: AsRef<[u8]>, E>(
+    /// The same with keys, row sets, limits or kernels.
+    pub fn load_with<'o, B: AsRef<[u8]>, E>(
         arena: &mut tcb::Arena<'a>,
-        options: &tcb::Options,
+        options: impl Into<tcb::OpenOptions<'o>>,
         read: impl FnMut(&'static str) -> Result<B, E>,
     ) -> Result<Self, LoadError<E>> {
-        Self::load_each(arena, read, |bytes, (schema, layout), arena| {
-            let file = tcb::File::open_with(bytes.as_ref(), options)?;
-            tcb::load(&file, schema, arena, &tcb::LoadOptions::new(*layout))
+        let mut options = options.into();
+        Self::load_each(arena, Self::file_names(&options), read, |name, bytes, (schema, layout), arena| {
+            tcb::load(&options.open(name, bytes.as_ref())?, schema, arena, &tcb::LoadOptions::new(*layout))
         })
     }
 
-    /// The same for files that outlive the tables, so that strings can stay in them.
-    pub fn load_borrowing<E>(
+    /// The same for files that outlive the tables, so that strings can stay in those that are not encrypted.
+    pub fn load_borrowing<'o, E>(
         arena: &mut tcb::Arena<'a>,
-        options: &tcb::Options,
+        options: impl Into<tcb::OpenOptions<'o>>,
         read: impl FnMut(&'static str) -> Result<&'a [u8], E>,
     ) -> Result<Self, LoadError<E>> {
-        Self::load_each(arena, read, |bytes, (schema, layout), arena| {
-            let file = tcb::File::open_with(bytes, options)?;
+        let mut options = options.into();
+        Self::load_each(arena, Self::file_names(&options), read, |name, bytes, (schema, layout), arena| {
+            if tcb::Header::read(bytes)?.encrypted {
+                return tcb::load(&options.open(name, bytes)?, schema, arena, &tcb::LoadOptions::new(*layout));
+            }
+            let file = options.open_unencrypted(name, bytes)?;
             tcb::load(&file, schema, arena, &tcb::LoadOptions::new(*layout).borrowing())
         })
     }
 
+    /// The file that each of `SCHEMAS` is loaded from under these options, without its extension.
+    pub fn file_names(options: &tcb::OpenOptions) -> [&'static str; 7] {
+        [
+            options.choose(ItemTable::SCHEMA.name, ItemTable::ROW_SETS),
+            options.choose(ZoneTable::SCHEMA.name, ZoneTable::ROW_SETS),
+            options.choose(MonsterTable::SCHEMA.name, MonsterTable::ROW_SETS),
+            options.choose(DropTable::SCHEMA.name, DropTable::ROW_SETS),
+            options.choose(FestivalTable::SCHEMA.name, FestivalTable::ROW_SETS),
+            options.choose(LevelTable::SCHEMA.name, LevelTable::ROW_SETS),
+            options.choose(CompanionTable::SCHEMA.name, CompanionTable::ROW_SETS),
+        ]
+    }
+
     fn load_each<B, E>(
         arena: &mut tcb::Arena<'a>,
+        names: [&'static str; 7],
         mut read: impl FnMut(&'static str) -> Result<B, E>,
-        mut load: impl FnMut(B, &(tcb::Schema<'static>, tcb::Layout), &mut tcb::Arena<'a>) -> tcb::Result<tcb::Table<'a>>,
+        mut load: impl FnMut(&str, B, &(tcb::Schema<'static>, tcb::Layout), &mut tcb::Arena<'a>) -> tcb::Result<tcb::Table<'a>>,
     ) -> Result<Self, LoadError<E>> {
         let mut tables = [tcb::Table::default(); 7];
-        for (table, wanted @ (schema, _)) in tables.iter_mut().zip(&Self::SCHEMAS) {
-            let bytes = read(schema.name).map_err(|cause| LoadError::Read(schema.name, cause))?;
-            *table = load(bytes, wanted, arena).map_err(|error| LoadError::Table(schema.explain(error)))?;
+        for ((table, wanted @ (schema, _)), name) in tables.iter_mut().zip(&Self::SCHEMAS).zip(names) {
+            let bytes = read(name).map_err(|cause| LoadError::Read(name, cause))?;
+            *table = load(name, bytes, wanted, arena).map_err(|error| LoadError::in_file(name, schema, error))?;
         }
         Self::link(tables, arena).map_err(LoadError::Table)
     }
@@ -1100,10 +1244,18 @@ impl<T> core::borrow::Borrow<T> for Numbered<&T> {
 /// Why [`Tables::load`] failed.
 #[derive(Debug)]
 pub enum LoadError<E> {
-    /// The file of the table with this name could not be read.
+    /// The file with this name could not be read.
     Read(&'static str, E),
     /// A file was refused, the arena was too small, or a reference dangles.
     Table(tcb::TableError<'static>),
+}
+
+impl<E> LoadError<E> {
+    fn in_file(name: &'static str, schema: &tcb::Schema<'static>, error: tcb::Error) -> Self {
+        let mut named = *schema;
+        named.name = name;
+        Self::Table(named.explain(error))
+    }
 }
 
 impl<E: core::fmt::Display> core::fmt::Display for LoadError<E> {
