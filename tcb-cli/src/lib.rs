@@ -28,7 +28,7 @@ pub mod report;
 pub mod row_json;
 pub mod schema;
 pub mod sheet;
-pub mod tabbit;
 mod signed_list;
+pub mod tabbit;
 pub mod table_file;
 pub mod text;
