@@ -87,8 +87,9 @@ pub fn pack<'a>(job: &Job<'a>) -> Result<Outcome<'a>> {
     destination::check_extension(job.extension)?;
     let withheld = side::cut(job, &mut tables)?;
     let whole_schema = job.reading.schema.or(job.marked.schema.get());
-    let own_schema = job.reading.schema.map(|whole| whole.clone().for_side(job.side));
-    let job = &Job { reading: sheet::Reading { schema: own_schema.as_ref(), ..job.reading }, ..job.clone() };
+    let own_schema = job.side.and(job.reading.schema).map(|whole| whole.clone().for_side(job.side));
+    let schema = own_schema.as_ref().or(job.reading.schema);
+    let job = &Job { reading: sheet::Reading { schema, ..job.reading }, ..job.clone() };
     let paths = match destination.paths(&tables, job.extension) {
         Ok(paths) => paths,
         Err(names) => {
