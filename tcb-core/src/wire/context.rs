@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use crate::kernels::Kernels;
 use crate::terms::format::ColumnType;
-use crate::terms::{Error, ErrorKind, Result};
+use crate::terms::{Error, ErrorKind, KeyValue, Result};
 
 /// Says that the [`Context`] holds an error. It keeps results in registers, and the code small.
 #[derive(Debug)]
@@ -26,7 +26,14 @@ pub struct Context {
 impl Context {
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn new(kernels: Kernels) -> Self {
-        Self { kernels, work: 0, error: Error::of(ErrorKind::Internal), origin: 0 }
+        // Written out, because `Error::of` would be built aside and then copied.
+        let (kind, key) = (ErrorKind::Internal, KeyValue::NONE);
+        Self {
+            kernels,
+            work: 0,
+            error: Error { kind, tag: 0, offset: 0, found: 0, expected: 0, key },
+            origin: 0,
+        }
     }
 
     /// Makes later errors name this column, whose block starts at byte `origin` of the file.
