@@ -62,6 +62,8 @@ def read_functions(archive: Path) -> dict[str, Function]:
     unknown = {callee for function in named.values() for callee in function.calls | function.jumps} - {*named, *imports}
     require(not unknown, f"cannot follow the calls to {unknown}")
     pointed_at = re.findall(r"R_ARM_(?:ABS32|THM_MOVW_ABS_NC)\s+(\S+)", run(llvm("objdump"), "-r", archive))
+    # These two are handed to the game in `tcb_keys`, and the library never calls through that.
+    pointed_at = [name for name in pointed_at if name not in {"tcb_open_begin", "tcb_open_step"}]
     # A call through a pointer may reach any function whose address is taken, and that it could hold.
     for name, function in named.items():
         if function.calls_pointers:

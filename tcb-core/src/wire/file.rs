@@ -2,19 +2,26 @@
 
 use super::block::Block;
 use super::context::{Context, OrInternal, Outcome};
-use super::header::{check_header, word};
+use super::header::{check_header, is_signed, word};
 use crate::kernels::{Kernels, SMALL};
 use crate::terms::format::{ColumnType, Element, Encoding, EncodingSet, header, wire};
-use crate::terms::{ErrorKind, Impossible, Options, Result};
+use crate::terms::{ErrorKind, Impossible, Limits, Options, Result};
 
 /// An open table. It borrows the file's bytes, which may sit at any alignment and in read-only memory.
 #[derive(Clone, Copy, Debug)]
 pub struct File<'f> {
     bytes: &'f [u8],
-    pub(crate) options: Options,
+    pub(crate) options: KeptOptions,
     version: u32,
     pub(crate) rows: u32,
     pub(crate) first: Position,
+}
+
+/// The options that still matter once a file is open.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KeptOptions {
+    pub limits: Limits,
+    pub kernels: Kernels,
 }
 
 /// Where the next descriptor and its block are.
@@ -47,11 +54,13 @@ impl<'f> File<'f> {
     }
 
     /// Opens a file: checks its header and descriptors, and none of its blocks.
+    #[cfg_attr(target_os = "none", inline(always))]
     pub fn open_with(bytes: &'f [u8], options: &Options) -> Result<Self> {
-        let options = Options { limits: options.limits.clamped(), ..*options };
+        let skip_mac = options.skip_mac;
+        let options = KeptOptions { limits: options.limits.clamped(), kernels: options.kernels };
         let mut file = Self { bytes, options, version: 0, rows: 0, first: Position::START };
         let (block, context) = (&Block::of_file(bytes), &mut Context::new(Kernels::PORTABLE));
-        if file.check(block, context).is_ok() {
+        if file.check(block, context, skip_mac).is_ok() {
             return Ok(file);
         }
         if context.error.kind == ErrorKind::BlockOverrun {
@@ -61,13 +70,12 @@ impl<'f> File<'f> {
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
-    fn check(&mut self, block: &Block, context: &mut Context) -> Outcome {
+    fn check(&mut self, block: &Block, context: &mut Context, skip_mac: bool) -> Outcome {
         let fixed = check_header(block.bytes, context)?;
-        if fixed[header::FLAGS] != 0 {
-            return Err(context.fail_at(ErrorKind::MissingKey, 0, 0));
-        }
-        if !self.options.skip_mac && fixed[header::MAC] != [0; header::MAC.end - header::MAC.start] {
-            return Err(context.fail_at(ErrorKind::Unchecked, 0, 0));
+        let is_encrypted = fixed[header::FLAGS] != 0;
+        if is_encrypted || (!skip_mac && is_signed(fixed)) {
+            let kind = if is_encrypted { ErrorKind::MissingKey } else { ErrorKind::Unchecked };
+            return Err(context.fail_at(kind, 0, 0));
         }
         if word::<{ header::KEY_CHECK.start }>(fixed).to_le_bytes() != header::MAGIC {
             return Err(context.fail_at(ErrorKind::KeyCheck, header::KEY_CHECK.start as u32, 0));
@@ -276,7 +284,7 @@ impl ExactSizeIterator for Columns<'_> {}
 pub struct Column<'f> {
     pub(crate) block: Block<'f>,
     pub(crate) offset: usize,
-    pub(crate) options: Options,
+    pub(crate) options: KeptOptions,
     pub(crate) tag: u32,
     pub(crate) rows: u32,
     count: u32,

@@ -23,7 +23,7 @@ impl Header {
     pub fn read(bytes: &[u8]) -> Result<Self> {
         let context = &mut Context::new(Kernels::PORTABLE);
         let fixed = check_header(bytes, context).map_err(|_| context.error)?;
-        let signed = fixed[header::MAC].iter().any(|&byte| byte != 0);
+        let signed = is_signed(fixed);
         Ok(Self {
             version: word::<{ header::VERSION.start }>(fixed),
             encrypted: fixed[header::FLAGS] != 0,
@@ -39,6 +39,7 @@ impl Header {
     }
 }
 
+#[inline(always)]
 fn identify<'f>(bytes: &'f [u8], context: &mut Context) -> Outcome<&'f [u8; header::LEN]> {
     if bytes.iter().zip(&header::MAGIC).any(|(byte, magic)| byte != magic) {
         return Err(context.fail_at(ErrorKind::Signature, 0, 0));
@@ -65,6 +66,12 @@ pub fn check_header<'f>(bytes: &'f [u8], context: &mut Context) -> Outcome<&'f [
         return Err(context.fail_at(ErrorKind::Cipher, header::CIPHER as u32, cipher.into()));
     }
     Ok(fixed)
+}
+
+/// As one number, which takes less code than a loop over the bytes.
+#[inline(always)]
+pub fn is_signed(fixed: &[u8; header::LEN]) -> bool {
+    fixed[header::MAC].try_into().is_ok_and(|mac| u128::from_le_bytes(mac) != 0)
 }
 
 /// The little-endian word that starts at byte `AT`.

@@ -14,7 +14,7 @@ use chacha20::cipher::{KeyIvInit, StreamCipher};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
-use super::header::Header;
+use super::header::{Header, is_signed};
 use crate::terms::format::header;
 use crate::terms::{Error, ErrorKind, Result};
 
@@ -69,7 +69,7 @@ fn new_mac(mac_key: &[u8; 32]) -> Result<Hmac<Sha256>> {
 /// A MAC that has taken the part of the header before the file's own.
 fn begin_mac(file: &[u8], mac_key: &[u8; 32]) -> Result<Hmac<Sha256>> {
     let fixed = Header::identify(file)?;
-    if fixed[header::MAC].iter().all(|&byte| byte == 0) {
+    if !is_signed(fixed) {
         return Err(Error::of(ErrorKind::Unsigned));
     }
     Ok(new_mac(mac_key)?.chain_update(&fixed[..header::MAC.start]))

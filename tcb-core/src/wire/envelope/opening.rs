@@ -8,6 +8,7 @@ use sha2::Sha256;
 use super::{Keys, Listing, begin_mac, cipher_key_for, end_mac, new_cipher};
 use crate::terms::format::header;
 use crate::terms::{Error, ErrorKind, Options, Result};
+use crate::wire::header::is_signed;
 use crate::wire::{File, Header};
 
 /// The bytes that are hashed or decrypted between two looks at the budget.
@@ -17,6 +18,7 @@ const BYTES_A_UNIT: usize = 4;
 const INTERNAL: Error = Error::of(ErrorKind::Internal);
 
 enum Stage {
+    BeginningMac([u8; 32]),
     Authenticating(Hmac<Sha256>),
     CheckingKey,
     Decrypting(ChaCha20),
@@ -79,6 +81,12 @@ impl<'f> Opening<'f> {
             _ => self.file,
         };
         self.stage = Stage::Failed(Error::of(ErrorKind::Misuse));
+        self.open(plain)
+    }
+
+    /// Not inlined, so that its frame is not on the stack under the ciphers.
+    #[inline(never)]
+    fn open(&self, plain: &'f [u8]) -> Result<File<'f>> {
         File::open_with(plain, &self.options)
     }
 
@@ -86,6 +94,7 @@ impl<'f> Opening<'f> {
         let rest = self.file.get(self.at..).unwrap_or_default();
         let piece = rest.get(..PIECE).unwrap_or(rest);
         match &mut self.stage {
+            &mut Stage::BeginningMac(key) => return self.begin_authenticating(&key),
             Stage::Authenticating(mac) if piece.is_empty() => {
                 end_mac(mac, self.file)?;
                 self.stage = Stage::CheckingKey;
@@ -104,6 +113,11 @@ impl<'f> Opening<'f> {
         }
         self.at += piece.len();
         Ok(())
+    }
+
+    #[inline(never)]
+    fn begin_authenticating(&mut self, mac_key: &[u8; 32]) -> Result<()> {
+        begin_mac(self.file, mac_key).map(|mac| self.stage = Stage::Authenticating(mac))
     }
 
     #[inline(never)]
@@ -130,11 +144,13 @@ fn first_stage(name: &[u8], file: &[u8], keys: &Keys<'_>, options: &Options) -> 
         let is_refused = Header::read(file)?.signed && !options.skip_mac;
         return if is_refused { Err(Error::of(ErrorKind::Unchecked)) } else { Ok(Stage::CheckingKey) };
     };
-    let mac = begin_mac(file, mac_key)?;
+    if !is_signed(Header::identify(file)?) {
+        return Err(Error::of(ErrorKind::Unsigned));
+    }
     match keys.listing {
         Listing::Required => return Err(Error::of(ErrorKind::MissingList)),
         Listing::Given(list) => list.check(name, file)?,
         Listing::Waived => {}
     }
-    Ok(Stage::Authenticating(mac))
+    Ok(Stage::BeginningMac(*mac_key))
 }
