@@ -33,7 +33,7 @@ pub fn saved_bool(text: &str) -> Option<bool> {
 const ERRORS: &str = "N/A REF! VALUE! DIV/0! NAME? NUM! NULL! SPILL! CALC! FIELD! BLOCKED! CONNECT! BUSY! UNKNOWN! \
     PYTHON! GETTING_DATA ERROR! NV BEZUG! WERT! ZAHL! VALEUR! NOM? NOMBRE! NUL! N/D ¡REF! ¡VALOR! ¡DIV/0! ¿NOMBRE? \
     ¡NUM! ¡NULO! VALOR! NOME? NÚM! RIF! VALORE! N/B VERW! WAARDE! DEEL/0! NAAM? GETAL! ADR! ARG! DZIEL/0! NAZWA? \
-    LICZBA! N/D! SAKNAS! REFERENS! VÄRDEFEL! I/T Н/Д ССЫЛКА! ЗНАЧ! ДЕЛ/0! ИМЯ? ЧИСЛО!";
+    LICZBA! N/D! SAKNAS! REFERENS! VÄRDEFEL! I/T Н/Д ССЫЛКА! ЗНАЧ! ДЕЛ/0! ИМЯ? ЧИСЛО! 名前? 値! 参照! 名称? 이름?";
 
 /// Whether a spreadsheet writes this for a formula that failed.
 pub fn is_error_value(text: &str) -> bool {

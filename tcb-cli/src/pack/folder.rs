@@ -75,7 +75,10 @@ impl<'a> Folder<'a> {
 
     /// Refuses to pack without a key that one of the tables was sealed with.
     pub fn check_seals(&self, keys: &Keys) -> Result<()> {
-        for file in self.replaced.iter().chain(&self.kept) {
+        // A file that does not join the manifest beside it would still ship with the folder.
+        let is_beside_manifest = self.manifest.is_none() && self.path.join(manifest::FILE_NAME).exists();
+        let neighbours = if is_beside_manifest { files::tables_in(self.path)? } else { Vec::new() };
+        for file in self.replaced.iter().chain(&self.kept).chain(&neighbours) {
             let (seal, key) = match header_of(file)? {
                 Some(header) if header.encrypted && keys.cipher.is_none() => {
                     ("encrypted", "--key-file or TCB_KEY")

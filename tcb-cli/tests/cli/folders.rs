@@ -153,6 +153,7 @@ fn sealed_stays_sealed() {
         for line in [PACK, "pack sheets/Item.csv -s s.toml -o tables/Item.tcb", "pack New.csv -o tables"] {
             refused(&scratch, line, &[&format!("is {seal}")]);
         }
+        refused(&scratch, "pack New.csv -o tables/New.dat", &[&format!("is {seal}")]);
         // Another key is for all tables or none.
         scratch.write("other.hex", "ef".repeat(32));
         let other = format!("{} other.hex", keys.split(' ').next().unwrap());

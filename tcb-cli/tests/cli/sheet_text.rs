@@ -82,9 +82,13 @@ fn legacy_encodings_are_read_when_named() {
 
 #[test]
 fn what_a_spreadsheet_spoiled_is_refused() {
-    for (cell, cause) in
-        [("#N/A", "error"), ("\"#REF!\"", "error"), ("#WERT!", "error"), ("7.65612E+16", "rounded")]
-    {
+    for (cell, cause) in [
+        ("#N/A", "error"),
+        ("\"#REF!\"", "error"),
+        ("#WERT!", "error"),
+        ("#名前?", "error"),
+        ("7.65612E+16", "rounded"),
+    ] {
         Case::csv(format!("id,text\n1,{cell}\n"), "id:i32 text:string")
             .refuses("", &["row 2, column B", cause]);
     }
