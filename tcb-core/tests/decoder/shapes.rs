@@ -388,3 +388,40 @@ fn shapes_that_make_no_sense_are_refused() {
         assert_eq!(outcome.map_err(|error| error.kind()), Err(ErrorKind::BadSchema), "{fields:?}");
     }
 }
+
+tcb_core::table! {
+    struct Prize { item: i32 = 1, count: U8 = 2 }
+}
+
+/// `table!` makes these calls at compile time.
+#[test]
+fn a_member_becomes_a_field_for_each_leaf() {
+    use tcb_core::{Group, Leaves, Literal, flatten};
+
+    let odds = <Map<i32, f64> as Leaves>::GROUP.with_default(Literal(&0.5).constant());
+    let groups = [
+        Group::field(Field::new(9, "id", FieldType::scalar(ValueType::I32), 0)),
+        Group::record(Prize::SCHEMA.fields).placed("first", 4).required(),
+        <Slice<Prize> as Leaves>::GROUP.placed("later", 16).tagged(&[3, 4]),
+        odds.placed("odds", 32).tagged(&[5, 6]),
+    ];
+    assert_eq!(Group::count(&groups), 7);
+    let fields: [Field; 7] = flatten(&groups);
+    assert_eq!(fields.map(|field| field.tag), [9, 1, 2, 3, 4, 5, 6]);
+    assert_eq!(fields.map(|field| field.name), ["id", "item", "count", "item", "count", "odds", "odds"]);
+    assert_eq!(fields.map(|field| field.offset), [0, 4, 8, 16, 16, 32, 32]);
+    assert_eq!(fields.map(|field| field.required), [false, true, true, false, false, false, false]);
+    assert_eq!(fields.map(|field| field.member.is_some()), [false, false, false, true, true, true, true]);
+    assert_eq!(
+        (fields[5].distinct, fields[5].default, fields[6].default),
+        (true, None, Some(Constant::Float(0.5)))
+    );
+}
+
+#[test]
+fn an_unsigned_number_converts_compares_and_prints_as_its_integer() {
+    let number = U16::from(65535);
+    assert_eq!(u16::from(number), 65535);
+    assert!(number == 65535 && number != 0);
+    assert_eq!(format!("{number} {number:>6?}"), "65535  65535");
+}
