@@ -5,7 +5,8 @@ use chacha20::cipher::StreamCipher;
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
 
-use super::{Keys, Listing, begin_mac, cipher_key_for, end_mac, new_cipher};
+use super::crypto::{begin_mac, cipher_key_for, end_mac, new_cipher};
+use super::keys::{Keys, Listing};
 use crate::terms::format::header;
 use crate::terms::{Error, ErrorKind, Options, Result};
 use crate::wire::header::is_signed;

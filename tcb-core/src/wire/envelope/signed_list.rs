@@ -2,7 +2,7 @@
 
 use hmac::Mac;
 
-use super::new_mac;
+use super::crypto::new_mac;
 use crate::terms::format::{header, signed_list};
 use crate::terms::{Error, ErrorKind, Result};
 use crate::wire::Header;
