@@ -95,7 +95,7 @@ fn it_links_into_a_shared_object() {
 #[test]
 fn a_game_that_loads_rows_does_not_link_the_compact_loader() {
     run(c().arg("examples/minimal.c").arg(&*ARCHIVE).args(["-Wl,--gc-sections", "-o"]).arg(made("rows")));
-    let packs = |path: &Path| symbols(&[], path).iter().any(|name| name.contains("packer"));
+    let packs = |path: &Path| symbols(&[], path).iter().any(|name| name.contains("4pack4Pack"));
     assert!(packs(&ARCHIVE) && !packs(&made("rows")));
 }
 
