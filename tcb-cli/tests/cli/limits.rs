@@ -25,7 +25,8 @@ const USES: &[(&str, &str)] = &[
     ("pack FILE -o out.tcb", "not a sheet"),
     ("gen FILE --lang c", "limit-"),
 ];
-const READ_NO_FILES: &[&str] = &["completions", "help"];
+/// `sign` only checks a file's MAC, and the others read no files.
+const DECODE_NO_TABLES: &[&str] = &["completions", "help", "sign"];
 const SCHEMA: &str = "version = 1\n[tables.Item]\nfields = [{ tag = 1, name = 'id', type = 'i32' }]\n";
 
 fn limited(scratch: &Scratch, limits: &str, line: &str) -> Output {
@@ -45,7 +46,7 @@ fn every_subcommand_is_listed() {
         help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let names = section.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let listed =
-        USES.iter().filter_map(|(line, _)| line.split(' ').next()).chain(READ_NO_FILES.iter().copied());
+        USES.iter().filter_map(|(line, _)| line.split(' ').next()).chain(DECODE_NO_TABLES.iter().copied());
     assert_eq!(BTreeSet::from_iter(names.filter(|name| !name.is_empty())), listed.collect());
 }
 

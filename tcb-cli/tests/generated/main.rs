@@ -123,9 +123,10 @@ fn generations(language: Language) {
     // What `tcb diff` foretells is what happened.
     let (_, refusals) = scratch.run(1, "diff before after");
     assert!(
-        refusals.contains("Widened.tag1 (tag 1): the old game") && refusals.ends_with("2 problems in all\n")
+        refusals.contains("Widened.amount (tag 1): the old game")
+            && refusals.ends_with("2 problems in all\n")
     );
-    assert!(refusals.contains("Narrowed.tag1 (tag 1): the new game"));
+    assert!(refusals.contains("Narrowed.amount (tag 1): the new game"));
 }
 
 /// Each example's first lines give the command that generates its tables.
