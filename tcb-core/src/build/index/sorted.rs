@@ -6,8 +6,8 @@ use core::cmp::Ordering;
 
 use super::pass::{Bench, Verdict, check_size, items};
 use crate::build::entries::{BATCH, Batch, work_of};
-use crate::kernels::HeapSort;
-use crate::view::KeyFields;
+use crate::kernels::{HeapSort, SMALL};
+use crate::view::{KeyFields, KeyPart};
 use crate::wire::{Context, OrInternal, Outcome};
 
 /// Lists every entry, and notes whether they are in order already.
@@ -67,6 +67,10 @@ impl DropRepeats {
 /// Orders the keys of two values.
 #[inline(never)]
 pub fn compare(context: &mut Context, fields: &KeyFields, a: u32, b: u32) -> Ordering {
+    if !SMALL && fields.is_integer() {
+        context.spend(work_of(&[KeyPart::Int(0)]));
+        return fields.lead().word(a).cmp(&fields.lead().word(b));
+    }
     let mut room = KeyFields::NO_PARTS;
     let parts = fields.parts(b, &mut room);
     context.spend(work_of(parts));
