@@ -1,6 +1,7 @@
 //! The C ABI under made-up sequences of calls, on the inputs that its fuzzer starts from.
 
 mod game;
+mod opening;
 #[path = "../../../tcb-core/tests/hammer/oracle/mod.rs"]
 #[allow(dead_code, reason = "tcb-core's tests use the rest")]
 mod oracle;
